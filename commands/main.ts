@@ -1,0 +1,32 @@
+import { CommanderError } from 'commander';
+import { CwuError, EXIT_CODES } from '../src/errors.js';
+import { createProgram } from './program.js';
+import { endQuietlyOnClosedPipe, reportError } from './terminal.js';
+
+function usageError({ message }: CommanderError, [name]: string[], names: string[]): CwuError {
+  const [problem = '', ...suggestion] = message.replace(/^error: /, '').split('\n');
+  const help = `\`cwu ${name && names.includes(name) ? `${name} ` : ''}--help\` shows the usage.`;
+  return new CwuError('bad_input', problem, { hint: [...suggestion, help].join(' ') });
+}
+
+export async function main(args: string[]): Promise<void> {
+  endQuietlyOnClosedPipe();
+  const program = createProgram((name) => args.slice(0, 2).includes(name));
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    const json = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
+    if (!(error instanceof CommanderError)) process.exitCode = reportError(CwuError.from(error), json);
+    else if (error.code === 'commander.help' || error.exitCode === 0)
+      process.exitCode = error.exitCode && EXIT_CODES.bad_input;
+    else
+      process.exitCode = reportError(
+        usageError(
+          error,
+          args,
+          program.commands.map((command) => command.name()),
+        ),
+        json,
+      );
+  }
+}

@@ -1,0 +1,39 @@
+import { Command } from 'commander';
+import { description, version } from '../package.json';
+import { OPERATIONS } from '../src/operations/index.js';
+import { declareDesktop } from './desktop.js';
+import { declareDoctor } from './doctor.js';
+import { declareMcp } from './mcp.js';
+import { declareOperation } from './operation.js';
+
+interface Subcommand {
+  name: string;
+  summary: string;
+  declare(command: Command): void;
+}
+
+const SUBCOMMANDS: readonly Subcommand[] = [
+  ...OPERATIONS.map((operation) => ({
+    ...operation,
+    declare: (command: Command) => declareOperation(command, operation),
+  })),
+  { name: 'mcp', summary: 'Serve the operations to an MCP client over stdio.', declare: declareMcp },
+  { name: 'doctor', summary: 'Try each capability, and say how to mend what fails.', declare: declareDoctor },
+  {
+    name: 'desktop',
+    summary: 'Run a command on a private headless desktop, and remove the desktop afterwards.',
+    declare: declareDesktop,
+  },
+];
+
+/** The command line. To start quickly, it declares in full only the subcommands that `isNeeded` picks. */
+export function createProgram(isNeeded: (name: string) => boolean): Command {
+  const program = new Command('cwu').description(description).version(version).enablePositionalOptions().exitOverride();
+  // The caller prints errors, so that they take the same form as all others.
+  program.configureOutput({ outputError: () => {} });
+  for (const { name, summary, declare } of SUBCOMMANDS) {
+    const command = program.command(name).description(summary);
+    if (isNeeded(name)) declare(command);
+  }
+  return program;
+}

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { type CwuError, EXIT_CODES } from '../src/errors.js';
+import { toJsonLine } from '../src/json.js';
+import { errorDetails, type Output } from '../src/operations/present.js';
+import { type Paint, PLAIN } from '../src/tree/render.js';
+import { printable } from '../src/tree/text.js';
+
+async function paintFor(stream: NodeJS.WriteStream): Promise<Paint> {
+  if (!stream.isTTY || process.env.NO_COLOR || process.env.TERM === 'dumb') return PLAIN;
+  const { Chalk } = await import('chalk');
+  const chalk = new Chalk({ level: 1 });
+  return { ref: chalk.yellow, role: chalk.cyan, note: chalk.dim, added: chalk.green, removed: chalk.red };
+}
+
+/** PowerShell decodes piped output with the console's code page, which only ASCII survives. */
+export function formatJson(value: unknown): string {
+  return toJsonLine(value, process.platform === 'win32' && !process.stdout.isTTY);
+}
+
+/** Writes lines to stdout. The promise, if there is one, settles when a slow reader has caught up. */
+export function writeLines(lines: readonly string[]): Promise<unknown> | undefined {
+  return lines.length === 0 || process.stdout.write(`${lines.join('\n')}\n`)
+    ? undefined
+    : once(process.stdout, 'drain');
+}
+
+export async function terminalOutput(json: boolean): Promise<Output> {
+  const paint = await paintFor(process.stdout);
+  return {
+    paint,
+    json: json ? formatJson : undefined,
+    write: writeLines,
+    note(text, apart): void {
+      if (apart) process.stderr.write(`(${text})\n`);
+      else writeLines([paint.note(`(${text})`)]);
+    },
+  };
+}
+
+/** Prints an error, and gives the exit code for it. */
+export function reportError(error: CwuError, json: boolean): number {
+  if (json) writeLines([formatJson({ error })]);
+  else process.stderr.write(`${[`cwu: ${error.message}`, ...errorDetails(error)].map(printable).join('\n')}\n`);
+  if (process.env.CWU_LOG_LEVEL === 'debug' && error.cause instanceof Error)
+    process.stderr.write(`${error.cause.stack}\n`);
+  return EXIT_CODES[error.code];
+}
+
+/** A reader that has had enough, such as `head`, is no error. */
+export function endQuietlyOnClosedPipe(): void {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit(0);
+    process.stderr.write(`cwu: The output cannot be written: ${error.message}\n`);
+    process.exit(EXIT_CODES.unavailable);
+  });
+}

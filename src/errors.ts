@@ -1,0 +1,75 @@
+/** Every way in which cwu can fail, with the exit code that the CLI gives it. */
+export const EXIT_CODES = {
+  not_found: 1,
+  stale_ref: 1,
+  timeout: 1,
+  bad_input: 2,
+  ambiguous: 3,
+  disabled: 4,
+  no_desktop: 6,
+  no_tree: 6,
+  not_responding: 6,
+  app_gone: 6,
+  unavailable: 6,
+  internal: 70,
+  cancelled: 130,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+/** Whether anything reached the app. Only `not_sent` is safe to retry blindly. */
+export type Delivery = 'not_sent' | 'sent' | 'verified' | 'unknown';
+
+export interface ErrorDetails {
+  /** What the caller can do about it. */
+  hint?: string;
+  delivery?: Delivery;
+  /** What came close, one printable line each. */
+  candidates?: string[];
+  cause?: unknown;
+}
+
+export interface ErrorData {
+  code: ErrorCode;
+  message: string;
+  hint: string | null;
+  delivery: Delivery;
+  candidates?: string[];
+}
+
+/** The one error that the library throws. */
+export class CwuError extends Error {
+  override readonly name = 'CwuError';
+  readonly hint: string | null;
+  readonly delivery: Delivery;
+  readonly candidates?: string[];
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    details: ErrorDetails = {},
+  ) {
+    super(message, { cause: details.cause });
+    this.hint = details.hint ?? null;
+    this.delivery = details.delivery ?? 'not_sent';
+    if (details.candidates?.length) this.candidates = details.candidates;
+  }
+
+  static from(error: unknown): CwuError {
+    if (error instanceof CwuError) return error;
+    return new CwuError('internal', messageOf(error), { hint: 'This is a bug in cwu.', cause: error });
+  }
+
+  toJSON(): ErrorData {
+    const { code, message, hint, delivery, candidates } = this;
+    return { code, message, hint, delivery, candidates };
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is CwuError {
+  return error instanceof CwuError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,58 @@
+import type * as z from 'zod/mini';
+import type { Deadline } from '../deadline.js';
+import type { Desktop } from '../runtime/desktop.js';
+import type { Paint } from '../tree/render.js';
+
+export interface Context {
+  desktop: Desktop;
+  deadline: Deadline;
+  /** Says something beside a stream's items. */
+  note(text: string): void;
+  /** Set by a caller that cannot wait or read without end. */
+  limits?: { seconds: number; tokens: number };
+}
+
+/** All that the CLI, the MCP server, the library and the reference page know of an operation. */
+export interface Operation<Input = unknown, Given = unknown> {
+  name: string;
+  summary: string;
+  effect: 'read';
+  input: z.ZodMiniType<Input, Given>;
+  /** The inputs that the CLI takes as arguments, in order. */
+  positionals?: readonly string[];
+  /** The CLI's flag for an input, where it is not the input's name in kebab case. */
+  flags?: Readonly<Record<string, string>>;
+  examples: readonly string[];
+}
+
+/** An operation with one result. */
+export interface Query<Input = unknown, Given = unknown, Result = unknown> extends Operation<Input, Given> {
+  run(input: Input, context: Context): Promise<Result>;
+  /** The lines of the text form. */
+  render(result: Result, input: Input, paint: Paint): string[];
+  /** Remarks that follow the text form, such as what was left out. */
+  notes?(result: Result): readonly string[];
+  /** Whether the text form is data for a program, so that the CLI keeps the notes out of it. */
+  isData?(input: Input): boolean;
+  /** Whether nothing matched, for which the CLI exits with 1. */
+  isEmpty?(result: Result, input: Input): boolean;
+}
+
+/** An operation that gives items as they come. */
+export interface Stream<Input = unknown, Given = unknown, Item = unknown> extends Operation<Input, Given> {
+  stream(input: Input, context: Context): AsyncIterable<Item>;
+  /** An item's line in the text form. Without this, the text form is JSON Lines too. */
+  render?(item: Item, input: Input, paint: Paint): string;
+  /** What to say if there are no items, where silence would look like a fault. */
+  whenEmpty?: string;
+}
+
+export function defineOperation<Input, Given, Result>(
+  operation: Query<Input, Given, Result>,
+): Query<Input, Given, Result> {
+  return operation;
+}
+
+export function defineStream<Input, Given, Item>(operation: Stream<Input, Given, Item>): Stream<Input, Given, Item> {
+  return operation;
+}

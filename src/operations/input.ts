@@ -1,0 +1,112 @@
+import * as z from 'zod/mini';
+import { CwuError } from '../errors.js';
+import { quote } from '../tree/text.js';
+import type { Operation } from './define.js';
+
+/** One input of an operation, in the few terms that every MCP client accepts. */
+export interface Field {
+  name: string;
+  type: 'string' | 'integer' | 'number' | 'boolean' | 'array';
+  description: string;
+  required: boolean;
+  minimum?: number;
+  maximum?: number;
+}
+
+const TYPES = ['string', 'integer', 'number', 'boolean', 'array'] as const;
+const described = new WeakMap<Operation, Field[]>();
+
+export function fieldsOf(operation: Operation): Field[] {
+  const known = described.get(operation);
+  if (known) return known;
+  const { properties = {}, required = [] } = z.toJSONSchema(operation.input, { io: 'input' });
+  const fields = Object.entries(properties).map(([name, schema]): Field => {
+    const type = typeof schema === 'object' && TYPES.find((candidate) => candidate === schema.type);
+    if (!type || !schema.description)
+      throw new Error(`${operation.name}.${name} needs a portable type and a description`);
+    const maximum = schema.maximum === Number.MAX_SAFE_INTEGER ? undefined : schema.maximum;
+    return {
+      name,
+      type,
+      description: schema.description,
+      required: required.includes(name),
+      minimum: schema.minimum,
+      maximum,
+    };
+  });
+  described.set(operation, fields);
+  return fields;
+}
+
+function parseList(text: string): unknown {
+  try {
+    return text.startsWith('[') ? JSON.parse(text) : [text];
+  } catch {
+    return [text];
+  }
+}
+
+function fromText(type: Field['type'] | undefined, text: string): unknown {
+  if (type === 'array') return parseList(text);
+  if (type === 'boolean' && /^(?:true|false)$/i.test(text)) return text.toLowerCase() === 'true';
+  return (type === 'integer' || type === 'number') && /^\s*-?(?:\d+\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : text;
+}
+
+/** Reads inputs that came as text or as null, as from a command line or a model. What does not fit is left to `validate`. */
+export function coerce(operation: Operation, raw: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  const fields = fieldsOf(operation);
+  const given = Object.entries(raw).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(
+    given.map(([name, value]) => {
+      const type = fields.find((field) => field.name === name)?.type;
+      if (type === 'string' && typeof value === 'number') return [name, String(value)];
+      return [name, typeof value === 'string' ? fromText(type, value) : value];
+    }),
+  );
+}
+
+const EXPECTED: Readonly<Record<string, string>> = {
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  string: 'text',
+  object: 'an object',
+};
+
+function explain(issue: z.core.$ZodIssue): string {
+  const name = issue.path.join('.') || 'The input';
+  const got =
+    typeof issue.input === 'string'
+      ? quote(issue.input.slice(0, 40))
+      : typeof issue.input === 'number'
+        ? issue.input
+        : typeof issue.input;
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return `There is no input named ${issue.keys.map((key) => quote(key.slice(0, 40))).join(' or ')}.`;
+    case 'invalid_type':
+      return issue.input === undefined
+        ? `${name} is required.`
+        : `${name} must be ${EXPECTED[issue.expected] ?? `a ${issue.expected}`}, not ${got}.`;
+    case 'too_small':
+      return issue.origin === 'string'
+        ? `${name} must not be empty.`
+        : `${name} must be at least ${issue.minimum}, not ${got}.`;
+    case 'too_big':
+      return `${name} must be at most ${issue.maximum}${issue.origin === 'string' ? ' characters' : issue.origin === 'array' ? ' items' : ''}.`;
+    default:
+      return `${name}: ${issue.message}.`;
+  }
+}
+
+export function validate<Input>(schema: z.ZodMiniType<Input>, raw: unknown): Input {
+  const result = z.safeParse(schema, raw ?? {}, { reportInput: true });
+  if (result.success) return result.data;
+  throw new CwuError('bad_input', result.error.issues.map(explain).join(' '));
+}
+
+/** Refuses inputs that contradict each other. */
+export function atMostOne(input: Readonly<Record<string, unknown>>, ...names: string[]): void {
+  const given = names.filter((name) => input[name] !== undefined && input[name] !== false);
+  if (given.length > 1) throw new CwuError('bad_input', `${given.join(' and ')} cannot be used together.`);
+}

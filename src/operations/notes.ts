@@ -1,0 +1,41 @@
+import { describeUnread, type Reading, type Unread, type View } from '../runtime/reader.js';
+import { describeWindow } from '../runtime/scope.js';
+import { flatten } from '../tree/element.js';
+import { plural } from '../tree/text.js';
+
+export function unreadNote(unread: Unread): string {
+  return `not read: ${describeUnread(unread)}${unread.hint ? `. ${unread.hint}` : ''}`;
+}
+
+/** What is missing from one window even though it was read. */
+export function viewNotes({ window, root, cut, pending }: View, all: boolean): string[] {
+  const notes: string[] = [];
+  if (pending) notes.push(`${describeWindow(window)} is incomplete: ${pending}`);
+  if (cut)
+    notes.push(`${describeWindow(window)} was too large to read whole; \`cwu table RANGE\` reads any rows of a list`);
+  if (all && flatten([root]).some(({ grid }) => grid?.sheet)) {
+    notes.push(
+      `of the sheet in ${describeWindow(window)}, only the cells in view were read; \`cwu table RANGE\` reads others`,
+    );
+  }
+  return notes;
+}
+
+/** What an ordinary read leaves out on purpose. The off-screen count is a least number, since such nodes are not opened. */
+export function leftOutNotes(behindDialog: number, hidden: number): string[] {
+  const parts = [
+    behindDialog > 0 && `${plural(behindDialog, 'window')} behind the dialog`,
+    hidden > 0 && `${hidden}+ off-screen nodes`,
+  ].filter(Boolean);
+  return parts.length > 0 ? [`${parts.join(' and ')} left out; --all shows them`] : [];
+}
+
+/** Everything that a reading lacks, and how to get it. */
+export function readingNotes({ views, unread, blocked }: Reading, all: boolean): string[] {
+  const hidden = views.reduce((sum, view) => sum + view.hidden, 0);
+  return [
+    ...unread.map(unreadNote),
+    ...views.flatMap((view) => viewNotes(view, all)),
+    ...leftOutNotes(blocked.length, hidden),
+  ];
+}

@@ -1,0 +1,117 @@
+import type { NativeRole } from './roles.js';
+
+/** Where a toolkit departs from the plain reading of AT-SPI. Each quirk is set here and obeyed in one place. */
+export interface Toolkit {
+  /** `Properties.GetAll` is safe. It crashes Qt 5. */
+  getAll: boolean;
+  /** Elements on screen are SHOWING. GTK 4 says so only of windows, and gives hidden widgets an empty size. */
+  marksShowing: boolean;
+  /** Extents count from the window's corner whatever is asked for, as in GTK 4. */
+  windowRelative: boolean;
+  /** Extents can be scaled by a fraction, as in Qt. */
+  fractionalScale: boolean;
+  /** Every container clips its children. Qt calls scrolled-out widgets showing, and gives its scroll areas no role. */
+  containersClip: boolean;
+  /** Whether `Cache.GetItems` is worth asking. GTK 4 lists only what has been read before; the ATK bridge lists all. */
+  items: 'never' | 'always' | 'when small';
+  /** A browser: Collection searches its pages quickly, and a showing element can have a parent that is not. */
+  browser: boolean;
+  /** Where a container's text holds U+FFFC for each child. Chromium's does too, but it also has a leaf for each run. */
+  hypertext: 'never' | 'in documents' | 'everywhere';
+  /** The roles that make up most of a page, each cheaper to search for than to ask of every element. */
+  commonRoles: NativeRole[];
+  /** The end offset that means the whole text. GTK 4 takes -1 for 0. */
+  endOfText: number;
+  /** Text can be asked what lies at a point. GTK 4.8 never answers. */
+  textHitTest: boolean;
+  /** Geometry is collected only after it has first been asked for, as in Firefox. */
+  lazyGeometry: boolean;
+  /** A tab's child is its page, as in GTK 3. */
+  pageInTab: boolean;
+  /** A menu is open only while it is SELECTED, so the items of any other need no look. */
+  openMenusAreSelected: boolean;
+  /** GTK 4 gives a widget that has no name the name of its class, and keeps the underscores of mnemonics. */
+  placeholderNames: boolean;
+  /** GTK 4 does not pass a container's insensitivity on to its children. */
+  inheritsDisabled: boolean;
+  /** An entry that hides its text may have no mark of it, and return the text in the clear, as in GTK 4. */
+  unmarkedPasswords: boolean;
+  /** A combo box is named after its current item. */
+  comboNamedByValue: boolean;
+  /** LibreOffice places its own widgets as if the native menu bar took no room, and the GTK ones in them correctly. */
+  shiftedRootPane: boolean;
+  /** LibreOffice wraps showing widgets, such as the formula line, in panels that are not SHOWING. */
+  unshownPanels: boolean;
+}
+
+const PLAIN: Toolkit = {
+  getAll: false,
+  marksShowing: true,
+  windowRelative: false,
+  fractionalScale: false,
+  containersClip: false,
+  items: 'never',
+  browser: false,
+  hypertext: 'in documents',
+  commonRoles: [],
+  endOfText: -1,
+  textHitTest: true,
+  lazyGeometry: false,
+  pageInTab: false,
+  openMenusAreSelected: false,
+  placeholderNames: false,
+  inheritsDisabled: false,
+  unmarkedPasswords: false,
+  comboNamedByValue: false,
+  shiftedRootPane: false,
+  unshownPanels: false,
+};
+
+const GTK3: Toolkit = { ...PLAIN, getAll: true, items: 'when small', pageInTab: true, openMenusAreSelected: true };
+const LIBREOFFICE: Toolkit = { ...GTK3, shiftedRootPane: true, unshownPanels: true };
+const QT: Toolkit = { ...PLAIN, fractionalScale: true, containersClip: true, comboNamedByValue: true };
+const BROWSER: Toolkit = { ...PLAIN, getAll: true, browser: true };
+const CHROMIUM: Toolkit = { ...BROWSER, hypertext: 'never', commonRoles: ['static'] };
+const GECKO: Toolkit = {
+  ...BROWSER,
+  hypertext: 'everywhere',
+  lazyGeometry: true,
+  commonRoles: ['section', 'paragraph', 'link', 'list item', 'table cell'],
+};
+const GTK4: Toolkit = {
+  ...PLAIN,
+  getAll: true,
+  marksShowing: false,
+  windowRelative: true,
+  items: 'always',
+  endOfText: 2 ** 31 - 1,
+  textHitTest: false,
+  placeholderNames: true,
+  inheritsDisabled: true,
+  unmarkedPasswords: true,
+};
+
+export function toolkitOf(toolkitName: string, version: string, appName: string): Toolkit {
+  switch (toolkitName.toLowerCase()) {
+    case 'gtk':
+    case 'gail':
+      if (Number.parseInt(version, 10) >= 4) return GTK4;
+      return appName === 'soffice' ? LIBREOFFICE : GTK3;
+    case 'qt':
+      return QT;
+    case 'chromium':
+      return CHROMIUM;
+    case 'gecko':
+      return GECKO;
+    default:
+      return PLAIN;
+  }
+}
+
+/** The name of a GTK 4 widget, without the stand-ins that GTK gives to one that has none. */
+export function realName(name: string, native: NativeRole): string {
+  const plain = native === 'filler' || native === 'panel';
+  if (/^(?:Gtk|Adw|Hdy)[A-Z]\w*$/.test(name) || (plain && /^(?:[A-Z][a-z\d]+){2,}$/.test(name))) return '';
+  if (native === 'page tab list' ? name === 'Tab list' : name === 'Tab' && (plain || native === 'page tab')) return '';
+  return plain || native === 'page tab' ? name.replace(/_(?=\S)/, '') : name;
+}

@@ -1,0 +1,60 @@
+/** A D-Bus method, typed once. A reply that does not have the declared type counts as no answer. */
+export interface Method<Args extends unknown[], Result> {
+  readonly interface: string;
+  readonly member: string;
+  readonly signature: string;
+  body(args: Args): unknown[];
+  result(signature: string, body: unknown[]): Result | undefined;
+}
+
+const PROPERTIES = 'org.freedesktop.DBus.Properties';
+
+/** A method whose result is its one return value, or the list of them if `returns` has several. */
+export function method<Args extends unknown[], Result>(
+  name: string,
+  member: string,
+  signature: string,
+  returns: string,
+): Method<Args, Result> {
+  return {
+    interface: name,
+    member,
+    signature,
+    body: (args) => args,
+    result: (got, body) => (got === returns ? ((body.length === 1 ? body[0] : body) as Result) : undefined),
+  };
+}
+
+export function property<Result>(
+  name: string,
+  key: string,
+  type: 'string' | 'number' | 'boolean' | 'object',
+): Method<[], Result> {
+  const body = [name, key];
+  return {
+    interface: PROPERTIES,
+    member: 'Get',
+    signature: 'ss',
+    body: () => body,
+    result: (_, [value]) => (typeof value === type ? (value as Result) : undefined),
+  };
+}
+
+export function allProperties<Result>(name: string): Method<[], Partial<Result>> {
+  const body = [name];
+  return { ...method<[], Partial<Result>>(PROPERTIES, 'GetAll', 's', 'a{sv}'), body: () => body };
+}
+
+export const SET_PROPERTY = method<[name: string, key: string, value: [signature: string, value: unknown]], []>(
+  PROPERTIES,
+  'Set',
+  'ssv',
+  '',
+);
+
+export const DAEMON = 'org.freedesktop.DBus';
+export const DAEMON_PATH = '/org/freedesktop/DBus';
+export const HELLO = method<[], string>(DAEMON, 'Hello', '', 's');
+export const GET_ID = method<[], string>(DAEMON, 'GetId', '', 's');
+export const ADD_MATCH = method<[rule: string], []>(DAEMON, 'AddMatch', 's', '');
+export const GET_PID = method<[name: string], number>(DAEMON, 'GetConnectionUnixProcessID', 's', 'u');

@@ -1,0 +1,119 @@
+import { CwuError } from '../../../errors.js';
+import { type Bus, DISCONNECTED, type Reply } from './bus.js';
+import type { Method } from './method.js';
+
+/** How long a peer may stay silent while it owes replies. The bus's own limit is five minutes. */
+const PATIENCE_MS = 4000;
+/** Enough to keep an app busy, and few enough that it draws a frame between batches. */
+const MOST_IN_FLIGHT = 512;
+
+const GONE: ReadonlySet<string | undefined> = new Set([
+  DISCONNECTED,
+  'org.freedesktop.DBus.Error.NoReply',
+  'org.freedesktop.DBus.Error.ServiceUnknown',
+]);
+
+interface Call {
+  path: string;
+  method: Method<unknown[], unknown>;
+  args: unknown[];
+  resolve(result: unknown): void;
+  reject(error: CwuError): void;
+}
+
+/** One program at the other end of a bus. Its calls are pipelined, and fail together if it falls silent or quits. */
+export class Peer {
+  private readonly inFlight = new Map<number, Call>();
+  private queue: Call[] = [];
+  private next = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private heard = false;
+  private silentMs = 0;
+
+  /**
+   * `subject` starts the sentence of an error about this peer. `ping` is for a peer that answers in order but may
+   * never answer some calls: it is a call that the peer always answers.
+   */
+  constructor(
+    readonly bus: Bus,
+    private readonly name: string,
+    private readonly subject: string,
+    private readonly ping?: { path: string; method: Method<[], unknown> },
+  ) {}
+
+  /** Undefined if the peer refuses the call, as it does for an element that has gone or lacks the interface. */
+  call<Args extends unknown[], Result>(
+    path: string,
+    method: Method<Args, Result>,
+    ...args: Args
+  ): Promise<Result | undefined> {
+    return new Promise((resolve, reject) => {
+      const call: Call = { path, method, args, resolve, reject };
+      if (this.inFlight.size < MOST_IN_FLIGHT) this.send(call);
+      else this.queue.push(call);
+      this.timer ??= this.watchForSilence();
+    });
+  }
+
+  private send(call: Call): void {
+    const serial = this.bus.send(this.name, call.path, call.method, call.args, (reply) =>
+      this.receive(serial, call, reply),
+    );
+    this.inFlight.set(serial, call);
+  }
+
+  private receive(serial: number, call: Call, { errorName, signature = '', body = [] }: Reply): void {
+    if (GONE.has(errorName)) {
+      this.fail(new CwuError('app_gone', `${this.subject} has quit.`));
+      return;
+    }
+    this.heard = true;
+    this.inFlight.delete(serial);
+    call.resolve(errorName ? undefined : call.method.result(signature, body));
+    const queued = this.queue[this.next];
+    if (queued) {
+      if (++this.next === this.queue.length) [this.queue, this.next] = [[], 0];
+      this.send(queued);
+    } else if (this.inFlight.size === 0) this.stopWatching();
+  }
+
+  /** Counts ticks, not the clock, so that a stall of this process is not held against the peer. */
+  private watchForSilence(): NodeJS.Timeout {
+    const TICK_MS = 250;
+    this.silentMs = 0;
+    this.heard = false;
+    return setInterval(() => {
+      this.silentMs = this.heard ? 0 : this.silentMs + TICK_MS;
+      this.heard = false;
+      if (this.silentMs === TICK_MS) this.dropUnanswered();
+      if (this.silentMs >= PATIENCE_MS) this.fail(new CwuError('not_responding', `${this.subject} is not responding.`));
+    }, TICK_MS);
+  }
+
+  /** Once the ping is answered, the calls from before it never will be, and count as refused. */
+  private dropUnanswered(): void {
+    if (!this.ping) return;
+    const earlier = [...this.inFlight.keys()];
+    const refuseEarlier = (): void => {
+      for (const serial of earlier) {
+        const call = this.inFlight.get(serial);
+        this.bus.forget(serial);
+        if (call) this.receive(serial, call, { errorName: 'no reply' });
+      }
+    };
+    this.send({ ...this.ping, args: [], resolve: refuseEarlier, reject: () => {} });
+  }
+
+  private stopWatching(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  private fail(error: CwuError): void {
+    for (const serial of this.inFlight.keys()) this.bus.forget(serial);
+    for (const call of [...this.inFlight.values(), ...this.queue.slice(this.next)]) call.reject(error);
+    this.inFlight.clear();
+    [this.queue, this.next] = [[], 0];
+    this.stopWatching();
+  }
+}

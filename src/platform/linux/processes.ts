@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Environment } from '../../settings.js';
+
+/** A file under /proc/PID; empty if the process has gone or belongs to someone else. */
+export function procFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+export function ancestors(): number[] {
+  const found: number[] = [];
+  for (let pid = process.ppid; pid > 0; ) {
+    found.push(pid);
+    // The name, in brackets, can hold anything; the state and the parent follow it.
+    const stat = procFile(pid, 'stat');
+    pid = Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1]);
+  }
+  return found;
+}
+
+export function names(pid: number): string[] {
+  // The kernel keeps only 15 characters of the name, and Chromium rewrites its arguments as one string.
+  const [program = ''] = procFile(pid, 'cmdline').split(/\0| -/, 1);
+  return [basename(program), procFile(pid, 'comm').trim()].filter(Boolean);
+}
+
+/** The environment with which a process was started. */
+export function environmentOf(pid: number): Environment {
+  const entries = procFile(pid, 'environ').split('\0');
+  return Object.fromEntries(
+    entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+  );
+}
+
+export function ownProcesses(): number[] {
+  const uid = process.getuid?.();
+  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  return pids.filter((pid) => statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid === uid).map(Number);
+}

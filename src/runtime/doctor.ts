@@ -1,0 +1,77 @@
+import type { Deadline } from '../deadline.js';
+import { CwuError } from '../errors.js';
+import { flatten } from '../tree/element.js';
+import { plural } from '../tree/text.js';
+import type { Desktop } from './desktop.js';
+import { describeUnread, findWindows, readWindows } from './reader.js';
+import { describeWindow } from './scope.js';
+
+export interface Check {
+  name: string;
+  /** `warn` is for one app's trouble, or a limit that cwu can work with. */
+  status: 'ok' | 'warn' | 'fail';
+  detail: string;
+  hint: string | null;
+}
+
+async function tryWindows(desktop: Desktop, deadline: Deadline): Promise<Check[]> {
+  const windows = await findWindows(desktop, {}, 'all', deadline);
+  const { views, unread } = await readWindows(desktop, windows, {}, { all: false, full: false }, deadline);
+  const read = views.map(({ window, root, pending }): Check => {
+    const detail = `${describeWindow(window)}: ${pending ?? `${plural(flatten([root]).length, 'node')} read`}`;
+    return { name: 'window', status: pending ? 'warn' : 'ok', detail, hint: null };
+  });
+  return [
+    ...read,
+    ...unread.map(
+      (window): Check => ({ name: 'window', status: 'warn', detail: describeUnread(window), hint: window.hint }),
+    ),
+  ];
+}
+
+/** Tries each capability for real. A check that others depend on ends the list when it fails. */
+export async function diagnose(desktop: Desktop, deadline: Deadline): Promise<Check[]> {
+  const checks: Check[] = [];
+  async function check(name: string, attempt: () => string | Promise<string>): Promise<boolean> {
+    try {
+      checks.push({ name, status: 'ok', detail: await attempt(), hint: null });
+      return true;
+    } catch (error) {
+      deadline.throwIfCancelled();
+      const { message, hint } = CwuError.from(error);
+      checks.push({ name, status: 'fail', detail: message, hint });
+      return false;
+    }
+  }
+
+  const usable =
+    (await check('settings', () => {
+      if (desktop.settings.disabled) throw new CwuError('disabled', 'CWU_DISABLED is on.', { hint: 'Unset it.' });
+      return `valid, on Node ${process.versions.node}`;
+    })) &&
+    (await check('desktop', () => desktop.platform.description)) &&
+    (await check('windows', async () => `${plural((await desktop.platform.windows.list()).length, 'window')} listed`));
+  if (!usable) return checks;
+  const { accessibility, limits } = desktop.platform;
+  for (const detail of limits) checks.push({ name: 'desktop', status: 'warn', detail, hint: null });
+
+  const stored = await check('refs', () => {
+    desktop.withRefs((refs) => refs.ownerOf(1));
+    return `kept in ${desktop.platform.stateDir(desktop.settings.stateDir)}`;
+  });
+  const reachable = await check(
+    'accessibility',
+    async () => `${plural((await accessibility.apps()).length, 'app')} serving a tree`,
+  );
+  if (!reachable) return checks;
+  await check('switch', async () =>
+    (await accessibility.wake())
+      ? 'accessibility was off and is now on; restart Chromium and Electron apps'
+      : 'accessibility is on',
+  );
+  await check('events', async () => {
+    (await accessibility.subscribe(() => {})).close();
+    return 'subscribed';
+  });
+  return stored ? [...checks, ...(await tryWindows(desktop, deadline))] : checks;
+}

@@ -1,0 +1,220 @@
+import type { Deadline } from '../deadline.js';
+import { CwuError, type ErrorCode, hasCode } from '../errors.js';
+import type { RawTree, ReadRequest, WindowAddress } from '../platform/ports.js';
+import { distil } from '../tree/distil.js';
+import { type Element, flatten } from '../tree/element.js';
+import { identities } from '../tree/identity.js';
+import type { Desktop } from './desktop.js';
+import { blocks, describeWindow, resolveScope, type Scope, type Unscoped } from './scope.js';
+import type { Window } from './survey.js';
+
+/** A read that takes longer is cut short. */
+const READ_LIMIT_MS = 20_000;
+/** How long an app gets to build a tree that it has just been asked for. */
+const WAKE_LIMIT_MS = 3000;
+const WAKE_STEP_MS = 50;
+
+/** A window as a person sees it, with refs. */
+export interface View extends RawTree {
+  window: Window;
+  address: WindowAddress;
+}
+
+/** A window that could not be read. */
+export interface Unread {
+  app: string;
+  pid: number | null;
+  title: string;
+  code: ErrorCode;
+  reason: string;
+  hint: string | null;
+}
+
+export interface Reading {
+  views: View[];
+  unread: Unread[];
+  /** Windows that were left out because a modal dialog blocks them. */
+  blocked: Window[];
+}
+
+export function isView(outcome: View | Unread): outcome is View {
+  return 'root' in outcome;
+}
+
+export function describeUnread(unread: Unread): string {
+  return `${describeWindow(unread)} ${unread.reason}`;
+}
+
+function toUnread({ app, pid, title }: Window, error: CwuError): Unread {
+  const REASONS: Partial<Record<ErrorCode, string>> = {
+    not_responding: 'is not responding',
+    app_gone: 'closed while it was read',
+    no_tree: 'has no accessibility tree',
+  };
+  return {
+    app,
+    pid,
+    title,
+    code: error.code,
+    reason: REASONS[error.code] ?? `cannot be read. ${error.message.replace(/\.$/, '')}`,
+    hint: error.hint,
+  };
+}
+
+/** The error for a reading in which no window could be read. */
+export function unreadError([first, ...others]: [Unread, ...Unread[]]): CwuError {
+  return new CwuError(first.code, `The window ${describeUnread(first)}.`, {
+    hint: first.hint ?? undefined,
+    candidates: others.map(describeUnread),
+  });
+}
+
+/** Finds the windows of a scope, and wakes those that have no tree yet. */
+export async function findWindows(
+  desktop: Desktop,
+  scope: Scope,
+  unscoped: Unscoped,
+  deadline: Deadline,
+): Promise<Window[]> {
+  const { platform } = desktop;
+  const asleep = (windows: Window[]): boolean => windows.some(({ address, problem }) => !address && !problem);
+  let windows = await resolveScope(platform, scope, unscoped, deadline);
+  if (!asleep(windows) || !(await platform.accessibility.wake().catch(() => false))) return windows;
+  for (const patience = deadline.within(WAKE_LIMIT_MS); asleep(windows) && !patience.expired; ) {
+    await patience.sleep(WAKE_STEP_MS);
+    windows = await resolveScope(platform, scope, unscoped, deadline);
+  }
+  return windows;
+}
+
+/** Menus and modal dialogs first, and without what the dialogs block unless that is asked for. */
+export function inViewingOrder(windows: Window[], scope: Scope, all: boolean): Window[] {
+  const blocked = (window: Window): boolean => windows.some((dialog) => blocks(dialog, window, windows));
+  const rank = (window: Window): number => (window.popup ? 0 : blocked(window) ? 3 : window.modal ? 1 : 2);
+  const kept = all || scope.window !== undefined ? windows : windows.filter((window) => !blocked(window));
+  return kept.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Gives every element of a distilled tree its lasting number. */
+export function numberTree(desktop: Desktop, address: WindowAddress, root: Element): void {
+  const keys = identities(root);
+  const refs = desktop.withRefs((store) => store.assign(address.app.id, [...keys.values()]));
+  let at = 0;
+  for (const element of keys.keys()) element.ref = refs[at++];
+}
+
+async function readRaw(
+  desktop: Desktop,
+  window: Window,
+  address: WindowAddress,
+  request: ReadRequest,
+  deadline: Deadline,
+): Promise<RawTree> {
+  const limit = deadline.untimed().within(READ_LIMIT_MS);
+  const read = (): Promise<RawTree> =>
+    deadline.cancellable(desktop.platform.accessibility.read(address, request, limit));
+  let raw = await read();
+  if (!raw.pending) desktop.waitedFor.delete(window.key);
+  else if (!desktop.waitedFor.has(window.key)) {
+    for (const patience = deadline.within(WAKE_LIMIT_MS); raw.pending && !patience.expired; raw = await read())
+      await patience.sleep(WAKE_STEP_MS);
+    if (raw.pending) desktop.waitedFor.add(window.key);
+  }
+  return raw;
+}
+
+async function readWindow(
+  desktop: Desktop,
+  window: Window,
+  request: ReadRequest,
+  deadline: Deadline,
+): Promise<View | Unread> {
+  const { address, problem, pid } = window;
+  if (!address) {
+    const hint = problem ? undefined : desktop.platform.accessibility.explainMissingTree(pid);
+    return toUnread(window, problem ?? new CwuError('no_tree', 'No tree.', { hint }));
+  }
+  try {
+    const raw = await readRaw(desktop, window, address, request, deadline);
+    const states = new Set(raw.root.states);
+    if (window.modal) states.add('modal');
+    if (window.minimized) states.add('minimized');
+    const root = distil({
+      ...raw.root,
+      name: window.title,
+      states: [...states],
+      bounds: window.frame?.bounds ?? raw.root.bounds,
+    });
+    return { ...raw, root, window, address };
+  } catch (error) {
+    if (!hasCode(error, 'not_responding', 'app_gone')) throw error;
+    return toUnread(window, error);
+  }
+}
+
+/** Reads windows side by side, and gives each in order as soon as it is ready. */
+export async function* readEach(
+  desktop: Desktop,
+  windows: Window[],
+  request: ReadRequest,
+  deadline: Deadline,
+): AsyncGenerator<View | Unread> {
+  const reads = windows.map((window) => readWindow(desktop, window, request, deadline));
+  // The consumer may stop before it has awaited them all.
+  for (const read of reads) read.catch(() => {});
+  const inPopups = new Set<string>();
+  for (const read of reads) {
+    const outcome = await read;
+    if (isView(outcome)) {
+      const { window, root } = outcome;
+      // Some toolkits keep empty popups around, and list an open menu both as a window and under its owner.
+      if (window.popup && root.children.length === 0) continue;
+      if (inPopups.size > 0) dropElements(root, inPopups, window);
+      if (window.popup) for (const { id } of flatten([root])) inPopups.add(`${window.pid} ${id}`);
+      numberTree(desktop, outcome.address, root);
+    } else if (outcome.code === 'app_gone' && windows[reads.indexOf(read)]?.popup) continue;
+    yield outcome;
+  }
+}
+
+function dropElements(parent: Element, ids: ReadonlySet<string>, window: Window): void {
+  parent.children = parent.children.filter((child) => {
+    const had = child.children.length;
+    dropElements(child, ids, window);
+    return !ids.has(`${window.pid} ${child.id}`) && !(child.role === 'menu' && had > 0 && child.children.length === 0);
+  });
+}
+
+export async function readWindows(
+  desktop: Desktop,
+  windows: Window[],
+  scope: Scope,
+  request: ReadRequest,
+  deadline: Deadline,
+): Promise<Reading> {
+  const shown = inViewingOrder(windows, scope, request.all);
+  const reading: Reading = { views: [], unread: [], blocked: windows.filter((window) => !shown.includes(window)) };
+  for await (const outcome of readEach(desktop, shown, request, deadline)) {
+    if (isView(outcome)) reading.views.push(outcome);
+    else reading.unread.push(outcome);
+  }
+  return reading;
+}
+
+/** Fails if there were windows and none of them could be read. */
+export function requireViews(reading: Reading): Reading {
+  const [first, ...others] = reading.unread;
+  if (first && reading.views.length === 0) throw unreadError([first, ...others]);
+  return reading;
+}
+
+/** Reads the windows of a scope, or the frontmost app's. */
+export async function readScope(
+  desktop: Desktop,
+  scope: Scope,
+  request: ReadRequest,
+  deadline: Deadline,
+): Promise<Reading> {
+  const windows = await findWindows(desktop, scope, 'frontmost', deadline);
+  return requireViews(await readWindows(desktop, windows, scope, request, deadline));
+}

@@ -1,0 +1,50 @@
+import type { Element } from './element.js';
+import { type Rect, union } from './geometry.js';
+
+/** Neighbours may overlap by this many pixels and still count as apart. */
+const SLACK = 3;
+
+interface Block {
+  box: Rect;
+  elements: Element[];
+}
+
+function extentOf(element: Element): Rect | undefined {
+  return (
+    element.bounds ?? element.children.reduce<Rect | undefined>((box, child) => union(box, extentOf(child)), undefined)
+  );
+}
+
+/** Splits blocks wherever a straight gap runs between them. */
+function split(blocks: Block[], start: 'x' | 'y', size: 'width' | 'height'): Block[][] {
+  const bands: Block[][] = [];
+  let reach = -Infinity;
+  for (const block of blocks.toSorted((a, b) => a.box[start] - b.box[start])) {
+    const { [start]: from, [size]: length } = block.box;
+    if (from >= reach - Math.min(SLACK, length / 2)) bands.push([]);
+    bands.at(-1)?.push(block);
+    reach = Math.max(reach, from + length);
+  }
+  return bands;
+}
+
+function cut(blocks: Block[]): Block[] {
+  if (blocks.length < 2) return blocks;
+  const rows = split(blocks, 'y', 'height');
+  if (rows.length > 1) return rows.flatMap(cut);
+  const columns = split(blocks, 'x', 'width');
+  return columns.length > 1 ? columns.flatMap(cut) : rows.flat();
+}
+
+/** Siblings from top to bottom and left to right. One without geometry stays behind the sibling before it. */
+export function inReadingOrder(siblings: Element[]): Element[] {
+  if (siblings.length < 2) return siblings;
+  const leading: Element[] = [];
+  const blocks: Block[] = [];
+  for (const element of siblings) {
+    const box = extentOf(element);
+    if (box) blocks.push({ box, elements: [element] });
+    else (blocks.at(-1)?.elements ?? leading).push(element);
+  }
+  return leading.concat(cut(blocks).flatMap((block) => block.elements));
+}

@@ -1,0 +1,69 @@
+import { CwuError, messageOf } from '../errors.js';
+import type { Element } from './element.js';
+import { around, printable } from './text.js';
+
+const MARGIN = 60;
+const REGEX_LIMIT_MS = 1000;
+
+export interface Query {
+  text: string;
+  caseSensitive?: boolean;
+  regex?: boolean;
+}
+
+export interface Hit {
+  element: Element;
+  /** The match with the text around it. */
+  context: string;
+}
+
+export type Search = (root: Element) => Hit[];
+
+/** Plain text matches across any white space, and whichever way its accents are encoded. */
+function toPattern({ text, caseSensitive, regex }: Query): RegExp {
+  const literal = (): string =>
+    text
+      .normalize()
+      .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
+      .replace(/\s+/g, '\\s+');
+  try {
+    return new RegExp(regex ? text : literal(), caseSensitive ? 'mu' : 'imu');
+  } catch (error) {
+    throw new CwuError('bad_input', `${printable(messageOf(error))}.`, {
+      hint: 'Without --regex the text is taken literally.',
+    });
+  }
+}
+
+/** Runs `work`, and stops it if a regular expression backtracks without end. */
+function guarded<T>(work: () => T): T {
+  const vm = process.getBuiltinModule('node:vm');
+  try {
+    return vm.runInNewContext('work()', { work }, { timeout: REGEX_LIMIT_MS });
+  } catch (cause) {
+    const hint = 'Avoid nested repetition such as (a+)+.';
+    throw new CwuError('bad_input', `The regular expression ran for more than ${REGEX_LIMIT_MS} ms.`, { hint, cause });
+  }
+}
+
+/** Checks a query, and gives the search for it. Where a sentence and a link in it both match, the link is the hit. */
+export function compileSearch(query: Query): Search {
+  const pattern = toPattern(query);
+  function contextIn(raw: string | undefined): string | undefined {
+    const text = raw?.normalize();
+    const match = text ? pattern.exec(text) : null;
+    if (!text || !match) return undefined;
+    return around(text, match.index, match.index + Math.min(match[0].length, 4 * MARGIN), MARGIN);
+  }
+  function visit(element: Element, hits: Hit[]): Hit[] {
+    const secret = element.states.includes('password');
+    const named = element.column !== undefined && element.value !== undefined ? undefined : element.name;
+    const context = contextIn(named) ?? contextIn(secret ? undefined : element.value);
+    const at = hits.length;
+    for (const child of element.children) visit(child, hits);
+    if (context !== undefined && !(element.role === 'text' && hits.length > at))
+      hits.splice(at, 0, { element, context });
+    return hits;
+  }
+  return query.regex ? (root) => guarded(() => visit(root, [])) : (root) => visit(root, []);
+}

@@ -1,0 +1,50 @@
+/** Controls, line and paragraph separators, and the marks that reorder text on a terminal. */
+const UNSAFE = /[\p{Cc}\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Text that stays on one line and cannot drive a terminal. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
+}
+
+/** Untrusted text as a JSON string literal that is also safe on a terminal. */
+export function quote(text: string): string {
+  return printable(JSON.stringify(text));
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The form in which names are compared: no case, extra space, mnemonic, or trailing colon or ellipsis. */
+export function foldName(name: string): string {
+  return squeeze(name.replace(/\([_&]\w\)|[_&](?=\S)/g, ''))
+    .replace(/(?:\.\.\.|[…:：\s])+$/, '')
+    .toLowerCase();
+}
+
+/** `text.slice`, moved off the middle of a surrogate pair. */
+export function sliceWhole(text: string, start: number, end: number): string {
+  const whole = (at: number): number => ((text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at - 1 : at);
+  return text.slice(Math.max(0, whole(start)), Math.max(0, whole(end)));
+}
+
+/** The stretch from `start` to `end` with `margin` characters around it, and an ellipsis where text is left out. */
+export function around(text: string, start: number, end: number, margin: number): string {
+  const before = start - margin > 0 ? '…' : '';
+  const after = end + margin < text.length ? '…' : '';
+  return before + sliceWhole(text, start - margin, end + margin) + after;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : /(?:ch|s)$/.test(noun) ? 'es' : 's'}`;
+}
+
+/** A deliberately high estimate: three bytes a token, so one for each CJK character. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3);
+}

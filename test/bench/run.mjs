@@ -1,0 +1,156 @@
+// Times cwu beside its peers, one app at a time on a desktop of its own, and prints Markdown tables.
+// Usage: npm run bench [-- APP...]
+import { once } from 'node:events';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { APPS } from '../harness/apps.mjs';
+import { BIN, openStage, PYTHON, ROOT } from '../harness/stage.mjs';
+
+const HERE = join(ROOT, 'test/bench');
+const PYATSPI = join(HERE, 'pyatspi_peer.py');
+const XA11Y = join(HERE, 'node_modules/.bin/xa11y');
+const BENCHED = ['gtk3-widget-factory', 'gtk4-widget-factory', 'featherpad', 'chromium', 'firefox', 'calc'];
+const ROUNDS = 15;
+const WARM_UP = 10;
+/** A contender sits out the later rounds once it has had this much time. */
+const BUDGET_MS = 12_000;
+
+function median(times) {
+  return times.toSorted((a, b) => a - b)[times.length >> 1];
+}
+
+/** Runs the contenders in turn, round after round, so that all meet the same load. Gives each one's median. */
+async function race(contenders, warmUp) {
+  const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (let round = 0; round < warmUp + ROUNDS; round++) {
+    for (const [name, contender] of Object.entries(contenders)) {
+      const spent = times[name].reduce((sum, ms) => sum + ms, 0);
+      if (spent < BUDGET_MS || times[name].length < 4) times[name].push(await contender());
+    }
+  }
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, median(all.slice(Math.min(warmUp, all.length >> 2)))]),
+  );
+}
+
+/** A peer that stays running, and times one walk for each line that it gets. */
+function warmPeer(stage, program, args) {
+  const child = stage.start(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const lines = createInterface({ input: child.stdout });
+  return (job) => async () => {
+    child.stdin.write(`${job}\n`);
+    const [line] = await Promise.race([
+      once(lines, 'line'),
+      child.exited.then(() => Promise.reject(new Error(`${args[0]} quit`))),
+    ]);
+    const { ms, nodes } = JSON.parse(line);
+    if (nodes < 20) throw new Error(`${args[0]} found only ${nodes} nodes`);
+    return ms;
+  };
+}
+
+function timed(work) {
+  return async () => {
+    const started = performance.now();
+    await work();
+    return performance.now() - started;
+  };
+}
+
+function newProcess(stage, program, ...args) {
+  return async () => {
+    const { code, stderr, ms } = await stage.run(program, args);
+    if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
+    return ms;
+  };
+}
+
+function fastest(times, prefix) {
+  return Math.min(...Object.entries(times).flatMap(([name, ms]) => (name.startsWith(prefix) ? ms : [])));
+}
+
+const ms = (time) => time.toFixed(time < 100 ? 1 : 0);
+const versus = (peer, own) => (Number.isFinite(peer) ? `${ms(peer)} (${(peer / own).toFixed(1)}x)` : 'not run');
+
+async function benchApp(name, tables) {
+  const stage = await openStage();
+  try {
+    const { scope, atspiName } = await APPS[name](stage);
+    const { call } = await stage.mcp();
+    const browser = name === 'chromium' || name === 'firefox';
+    const [live, cached] = ['live', 'cached'].map((mode) => warmPeer(stage, PYTHON, [PYATSPI, atspiName, mode]));
+    // xa11y asks Calc for all of its two billion cells.
+    const xa11y =
+      name === 'calc' ? undefined : warmPeer(stage, process.execPath, [join(HERE, 'xa11y_peer.mjs'), atspiName]);
+
+    for (const all of [false, true]) {
+      const jobs = all ? ['all'] : browser ? ['default', 'search'] : ['default'];
+      const mcp = timed(async () => {
+        const { text, isError } = await call('read', { ...scope, all, maxTokens: 0 });
+        if (isError) throw new Error(text);
+      });
+      const peers = jobs.flatMap((job) => [
+        [`live ${job}`, live(job)],
+        [`cached ${job}`, cached(job)],
+      ]);
+      const library = timed(() => stage.cwu.read({ ...scope, all }));
+      const times = await race(
+        { mcp, library, ...Object.fromEntries(peers), ...(xa11y && { xa11y: xa11y('all') }) },
+        WARM_UP,
+      );
+      const against = ['live', 'cached', 'xa11y'].map((peer) => versus(fastest(times, peer), times.mcp));
+      tables.warm.push([name, all ? '`--all`' : 'default', ms(times.mcp), ms(times.library), ...against]);
+    }
+
+    const walks = (browser ? ['default', 'search'] : ['default']).flatMap((job) =>
+      ['live', 'cached'].map((mode) => [
+        `pyatspi ${mode} ${job}`,
+        newProcess(stage, PYTHON, PYATSPI, atspiName, mode, job),
+      ]),
+    );
+    const cli = [BIN, 'read', '--app', scope.app];
+    const tree = xa11y && { xa11y: newProcess(stage, process.execPath, XA11Y, 'tree', '--app', atspiName) };
+    const times = await race(
+      {
+        cwu: newProcess(stage, process.execPath, ...cli),
+        node: newProcess(stage, process.execPath, '-e', ''),
+        ...Object.fromEntries(walks),
+        ...tree,
+      },
+      1,
+    );
+    const peak = stage.file('peak.cjs', "process.on('exit', () => console.error(process.resourceUsage().maxRSS))");
+    const { stdout, stderr } = await stage.run(process.execPath, ['--require', peak, ...cli]);
+    const against = ['pyatspi', 'xa11y'].map((peer) => versus(fastest(times, peer), times.cwu));
+    tables.cold.push([
+      name,
+      ms(times.cwu),
+      ms(times.node),
+      ...against,
+      (Number(stderr) / 1024).toFixed(0),
+      Buffer.byteLength(stdout),
+    ]);
+  } finally {
+    await stage.close();
+  }
+}
+
+function printTable(title, [header, ...rows]) {
+  console.log(`\n${title}\n`);
+  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
+}
+
+const tables = {
+  warm: [['App', 'Read', 'cwu, MCP', 'cwu, library', 'pyatspi', 'pyatspi with old answers', 'xa11y']],
+  cold: [['App', 'cwu', 'Bare Node', 'pyatspi', '`xa11y tree`', "cwu's peak MB", "cwu's bytes"]],
+};
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : BENCHED) {
+  console.error(`Timing ${name}...`);
+  await benchApp(name, tables);
+}
+console.log(
+  `${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}. Medians in ms, and how many times as fast cwu is.`,
+);
+printTable('Warm', tables.warm);
+printTable('As a new process', tables.cold);

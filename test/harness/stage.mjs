@@ -1,0 +1,89 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = join(ROOT, 'bin/cwu.js');
+/** Debian's Python modules are for its own interpreter. */
+export const PYTHON = '/usr/bin/python3';
+
+/** The built library, as users load it. */
+export const library = createRequire(import.meta.url)(ROOT);
+
+/** Runs a program to its end. It never rejects: the exit code is part of the result. */
+export function run(program, args, options) {
+  return new Promise((resolve) => {
+    const started = performance.now();
+    const child = execFile(program, args, { maxBuffer: 2 ** 28, ...options }, (error, stdout, stderr) =>
+      resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr, ms: performance.now() - started }),
+    );
+    child.stdin.end();
+  });
+}
+
+/** Polls until `probe` gives something truthy, and gives that. */
+export async function until(probe, what, ms = 60_000) {
+  for (const end = Date.now() + ms; Date.now() < end; ) {
+    const found = await probe();
+    if (found) return found;
+    await new Promise((resolve) => setTimeout(resolve, 25));
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+/** A private desktop, and the ways to start apps on it and to reach it through each of cwu's interfaces. */
+export async function openStage() {
+  // Extra certificates slow every start of Node, and the apps' words must not depend on the machine's language.
+  const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
+  const outer = Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^(?:CWU_|LC_|LANG)/.test(name)));
+  const desktop = await library.startDesktop({ env: { ...outer, LANG: 'C.UTF-8' } });
+  const { env } = desktop;
+  const cwu = library.createCwu({ env });
+  const clients = [];
+  return {
+    env,
+    cwu,
+    file(name, content) {
+      const path = join(env.HOME, name);
+      if (content !== undefined) writeFileSync(path, content);
+      return path;
+    },
+    start(program, args = [], options = {}) {
+      const child = spawn(program, args, { stdio: 'ignore', ...options, env: { ...env, ...options.env } });
+      const exited = once(child, 'exit');
+      return Object.assign(child, {
+        exited,
+        /** Kills the process, and waits until its windows have gone. */
+        async end() {
+          child.kill('SIGKILL');
+          await exited;
+          await cwu.wait({ pid: child.pid, gone: true });
+        },
+      });
+    },
+    run: (program, args, options = {}) => run(program, args, { ...options, env: { ...env, ...options.env } }),
+    cli: (...args) => run(process.execPath, [BIN, ...args.map(String)], { env }),
+    /** A connected MCP client. `call` gives a tool's text. */
+    async mcp(serverEnv = env) {
+      const client = new Client({ name: 'test', version: '0' });
+      const transport = new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], env: serverEnv });
+      await client.connect(transport);
+      clients.push(client);
+      async function call(name, args, options) {
+        const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
+        return { text: content[0].text, isError };
+      }
+      return { client, call, pid: transport.pid };
+    },
+    async close() {
+      await Promise.all(clients.map((client) => client.close()));
+      cwu.close();
+      await desktop.stop();
+    },
+  };
+}

@@ -1,0 +1,66 @@
+// Brings a bare clone to the point where `npm run demo`, `npm test` or `npm run bench` can run.
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+const DESKTOP = ['xvfb', 'dbus', 'at-spi2-core', 'openbox', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
+const DEMO = [...DESKTOP, 'mousepad'];
+const APPS = [
+  'gtk-3-examples',
+  'gtk-4-examples',
+  'featherpad',
+  'chromium',
+  'firefox-esr',
+  'libreoffice-calc',
+  'libreoffice-gtk3',
+  'zenity',
+  'xterm',
+];
+const FIXTURES = ['python3-gi', 'gir1.2-gtk-3.0', 'gir1.2-gtk-4.0', 'python3-pyqt5', 'fonts-noto-cjk'];
+const JUDGES = ['python3-pyatspi', 'xdotool', 'jq', 'procps'];
+const TEST = [...DEMO, ...APPS, ...FIXTURES, ...JUDGES];
+const PACKAGES = { demo: DEMO, test: TEST, bench: TEST };
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+function stop(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+function run(program, ...args) {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  if (spawnSync(program, args, { cwd: root, env, stdio: ['ignore', 2, 2] }).status !== 0)
+    stop(`${program} ${args.join(' ')} failed.`);
+}
+
+function installSystemPackages(wanted) {
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: dpkg's format
+  const query = spawnSync('dpkg-query', ['--show', '--showformat', '${Package} ${db:Status-Status}\n', ...wanted], {
+    encoding: 'utf8',
+  });
+  if (query.error) {
+    console.error(`This is not Debian, so make sure that you have the likes of: ${wanted.join(' ')}`);
+    return;
+  }
+  const installed = new Set(query.stdout.split('\n'));
+  const missing = wanted.filter((name) => !installed.has(`${name} installed`));
+  if (missing.length === 0) return;
+  const install = ['install', '--yes', '--no-install-recommends', ...missing];
+  if (process.getuid() !== 0)
+    stop(`Some system packages are missing. Run:\n\n  sudo sh -c 'apt-get update && apt-get ${install.join(' ')}'\n`);
+  run('apt-get', 'update', '--quiet');
+  run('apt-get', ...install, '--quiet');
+}
+
+function installAndBuild() {
+  const stamp = `${root}node_modules/.package-lock.json`;
+  if (!existsSync(stamp) || statSync(stamp).mtimeMs < statSync(`${root}package-lock.json`).mtimeMs)
+    run('npm', 'ci', '--include=dev');
+  else run('npm', 'run', '--silent', 'build');
+}
+
+const purpose = process.argv[2];
+installSystemPackages(PACKAGES[purpose] ?? stop(`Usage: node test/setup.mjs ${Object.keys(PACKAGES).join('|')}`));
+installAndBuild();
+if (purpose === 'bench' && !existsSync(`${root}test/bench/node_modules`)) run('npm', 'ci', '--prefix', 'test/bench');
