@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
-import { addExamples, withDesktop } from './operation.js';
+import { readSettings } from '../src/settings.js';
+import { addExamples } from './operation.js';
 
 export function declareMcp(command: Command): void {
   addExamples(command, ['cwu mcp', 'cwu desktop -- cwu mcp']).action(async () => {
+    const settings = readSettings(process.env);
     const { serve } = await import('../mcp/server.js');
-    await withDesktop(serve);
+    await serve(process.env, settings);
   });
 }

@@ -6,7 +6,8 @@ import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } fr
 import { version } from '../package.json';
 import { Deadline } from '../src/deadline.js';
 import { OPERATIONS } from '../src/operations/index.js';
-import type { Desktop } from '../src/runtime/desktop.js';
+import { Desktop } from '../src/runtime/desktop.js';
+import type { Environment, Settings } from '../src/settings.js';
 import { quote } from '../src/tree/text.js';
 import { callTool } from './call.js';
 import { INSTRUCTIONS, toTool } from './tools.js';
@@ -14,8 +15,9 @@ import { INSTRUCTIONS, toTool } from './tools.js';
 const LAST_CALLS_MS = 1500;
 
 /** Serves the operations over stdio until the client closes its end. */
-export async function serve(desktop: Desktop): Promise<void> {
-  const { serverName, logLevel } = desktop.settings;
+export async function serve(env: Environment, settings: Settings): Promise<void> {
+  const { serverName, logLevel } = settings;
+  const desktop = new Desktop(env, settings);
   // The SDK's high-level server drops unknown arguments and rewrites schemas, so this uses the plain one.
   const server = new Server({ name: serverName, version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   const running = new Set<Promise<unknown>>();
@@ -53,4 +55,5 @@ export async function serve(desktop: Desktop): Promise<void> {
       () => {},
     );
   await server.close();
+  desktop.close();
 }

@@ -17,7 +17,7 @@ export interface Operation<Input = unknown, Given = unknown> {
   name: string;
   summary: string;
   effect: 'read';
-  input: z.ZodMiniType<Input, Given>;
+  input: z.ZodMiniType<Input, Given> & { shape: z.core.$ZodShape };
   /** The inputs that the CLI takes as arguments, in order. */
   positionals?: readonly string[];
   /** The CLI's flag for an input, where it is not the input's name in kebab case. */

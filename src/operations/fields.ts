@@ -1,35 +1,58 @@
 import * as z from 'zod/mini';
 
 const LONGEST_TEXT = 10_000;
+const LONGEST_LIST = 200;
 /** A day. Timers overflow at 24 days. */
 const MOST_SECONDS = 86_400;
 
-function optional<T extends z.ZodMiniType>(type: T, description: string): z.ZodMiniOptional<T> {
-  return z.optional(type).check(z.describe(description));
+/** An input in the few terms that a command line and every MCP client can express. */
+export interface FieldFacts {
+  type: 'string' | 'integer' | 'number' | 'boolean' | 'array';
+  description: string;
+  minimum?: number;
+  maximum?: number;
 }
 
+/** Inputs are built only by the functions here, so none can have a schema that some client rejects. */
+export const FIELDS = new WeakMap<z.core.$ZodType, FieldFacts>();
+
+function field<T extends z.ZodMiniType>(schema: T, facts: FieldFacts): T {
+  FIELDS.set(schema, facts);
+  return schema;
+}
+
+const TEXT = z.string().check(z.minLength(1), z.maxLength(LONGEST_TEXT));
+const BOOLEAN = z.boolean();
+const LIST = z.array(z.string().check(z.maxLength(LONGEST_TEXT))).check(z.maxLength(LONGEST_LIST));
+
 export function requiredText(description: string): z.ZodMiniString<string> {
-  return z.string().check(z.minLength(1), z.maxLength(LONGEST_TEXT), z.describe(description));
+  return field(TEXT.clone(), { type: 'string', description });
 }
 
 export function text(description: string): z.ZodMiniOptional<z.ZodMiniString<string>> {
-  return optional(requiredText(description), description);
+  return field(z.optional(TEXT), { type: 'string', description });
 }
 
 export function flag(description: string): z.ZodMiniOptional<z.ZodMiniBoolean<boolean>> {
-  return optional(z.boolean(), description);
+  return field(z.optional(BOOLEAN), { type: 'boolean', description });
 }
 
-export function whole(description: string, least: number): z.ZodMiniOptional<z.ZodMiniNumberFormat> {
-  return optional(z.int().check(z.gte(least)), description);
+export function whole(description: string, minimum: number): z.ZodMiniOptional<z.ZodMiniNumberFormat> {
+  return field(z.optional(z.int().check(z.gte(minimum))), { type: 'integer', description, minimum });
 }
 
-export function seconds(description: string, least = 0): z.ZodMiniOptional<z.ZodMiniNumber<number>> {
-  return optional(z.number().check(z.gte(least), z.lte(MOST_SECONDS)), description);
+export function seconds(description: string, minimum = 0): z.ZodMiniOptional<z.ZodMiniNumber<number>> {
+  const maximum = MOST_SECONDS;
+  return field(z.optional(z.number().check(z.gte(minimum), z.lte(maximum))), {
+    type: 'number',
+    description,
+    minimum,
+    maximum,
+  });
 }
 
-export function list(description: string): z.ZodMiniOptional<z.ZodMiniArray<z.ZodMiniString<string>>> {
-  return optional(z.array(z.string().check(z.maxLength(LONGEST_TEXT))).check(z.maxLength(200)), description);
+export function list(description: string): z.ZodMiniOptional<typeof LIST> {
+  return field(z.optional(LIST), { type: 'array', description });
 }
 
 export const scope = {

@@ -2,40 +2,20 @@ import * as z from 'zod/mini';
 import { CwuError } from '../errors.js';
 import { quote } from '../tree/text.js';
 import type { Operation } from './define.js';
+import { FIELDS, type FieldFacts } from './fields.js';
 
-/** One input of an operation, in the few terms that every MCP client accepts. */
-export interface Field {
+/** One input of an operation. */
+export interface Field extends FieldFacts {
   name: string;
-  type: 'string' | 'integer' | 'number' | 'boolean' | 'array';
-  description: string;
   required: boolean;
-  minimum?: number;
-  maximum?: number;
 }
 
-const TYPES = ['string', 'integer', 'number', 'boolean', 'array'] as const;
-const described = new WeakMap<Operation, Field[]>();
-
 export function fieldsOf(operation: Operation): Field[] {
-  const known = described.get(operation);
-  if (known) return known;
-  const { properties = {}, required = [] } = z.toJSONSchema(operation.input, { io: 'input' });
-  const fields = Object.entries(properties).map(([name, schema]): Field => {
-    const type = typeof schema === 'object' && TYPES.find((candidate) => candidate === schema.type);
-    if (!type || !schema.description)
-      throw new Error(`${operation.name}.${name} needs a portable type and a description`);
-    const maximum = schema.maximum === Number.MAX_SAFE_INTEGER ? undefined : schema.maximum;
-    return {
-      name,
-      type,
-      description: schema.description,
-      required: required.includes(name),
-      minimum: schema.minimum,
-      maximum,
-    };
+  return Object.entries(operation.input.shape).map(([name, schema]) => {
+    const facts = FIELDS.get(schema);
+    if (!facts) throw new Error(`${operation.name}.${name} is not built from fields.ts`);
+    return { name, required: schema._zod.optin !== 'optional', ...facts };
   });
-  described.set(operation, fields);
-  return fields;
 }
 
 function parseList(text: string): unknown {

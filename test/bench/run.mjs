@@ -1,9 +1,10 @@
 // Times cwu beside its peers, one app at a time on a desktop of its own, and prints Markdown tables.
-// Usage: npm run bench [-- APP...]
+// Usage: npm run bench [-- [--quick] APP...]. With --quick it leaves out xa11y, which takes most of the time.
 import { once } from 'node:events';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { parseArgs } from 'node:util';
 import { APPS } from '../harness/apps.mjs';
 import { BIN, openStage, PYTHON, ROOT } from '../harness/stage.mjs';
 
@@ -14,7 +15,9 @@ const BENCHED = ['gtk3-widget-factory', 'gtk4-widget-factory', 'featherpad', 'ch
 const ROUNDS = 15;
 const WARM_UP = 10;
 /** A contender sits out the later rounds once it has had this much time. */
-const BUDGET_MS = 12_000;
+const BUDGET_MS = 8000;
+
+const { values: options, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
 
 function median(times) {
   return times.toSorted((a, b) => a - b)[times.length >> 1];
@@ -26,7 +29,7 @@ async function race(contenders, warmUp) {
   for (let round = 0; round < warmUp + ROUNDS; round++) {
     for (const [name, contender] of Object.entries(contenders)) {
       const spent = times[name].reduce((sum, ms) => sum + ms, 0);
-      if (spent < BUDGET_MS || times[name].length < 4) times[name].push(await contender());
+      if (spent < BUDGET_MS || times[name].length < 3) times[name].push(await contender());
     }
   }
   return Object.fromEntries(
@@ -82,7 +85,9 @@ async function benchApp(name, tables) {
     const [live, cached] = ['live', 'cached'].map((mode) => warmPeer(stage, PYTHON, [PYATSPI, atspiName, mode]));
     // xa11y asks Calc for all of its two billion cells.
     const xa11y =
-      name === 'calc' ? undefined : warmPeer(stage, process.execPath, [join(HERE, 'xa11y_peer.mjs'), atspiName]);
+      name === 'calc' || options.quick
+        ? undefined
+        : warmPeer(stage, process.execPath, [join(HERE, 'xa11y_peer.mjs'), atspiName]);
 
     for (const all of [false, true]) {
       const jobs = all ? ['all'] : browser ? ['default', 'search'] : ['default'];
@@ -145,7 +150,7 @@ const tables = {
   warm: [['App', 'Read', 'cwu, MCP', 'cwu, library', 'pyatspi', 'pyatspi with old answers', 'xa11y']],
   cold: [['App', 'cwu', 'Bare Node', 'pyatspi', '`xa11y tree`', "cwu's peak MB", "cwu's bytes"]],
 };
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : BENCHED) {
+for (const name of positionals.length > 0 ? positionals : BENCHED) {
   console.error(`Timing ${name}...`);
   await benchApp(name, tables);
 }

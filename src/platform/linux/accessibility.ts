@@ -12,7 +12,6 @@ import type {
   WindowAddress,
 } from '../ports.js';
 import type { App } from './atspi/app.js';
-import { MANY_CHILDREN } from './atspi/children.js';
 import { Facts } from './atspi/facts.js';
 import {
   GET_ATTRIBUTES,
@@ -111,11 +110,8 @@ export class LinuxAccessibility implements AccessibilityPort {
   async read(address: WindowAddress, request: ReadRequest, deadline: Deadline): Promise<RawTree> {
     const app = await this.connect(address.app);
     const walk = new WindowWalk(app, address, request, deadline);
-    await walk.facts.prefetchItems(request.all);
-    const root = await walk.visit(app.refOf(address.window.id), walk.top);
+    const root = await walk.visitWindow(app.refOf(address.window.id));
     if (!root) throw closed();
-    app.sizes.wide ||= walk.widest > MANY_CHILDREN;
-    if (!request.all || app.sizes.onScreen === undefined) app.sizes.onScreen = walk.visited;
     const unbuilt = walk.unbuilt || (app.toolkit.browser && address.frame !== undefined && root.children.length === 0);
     const pending = unbuilt
       ? 'the browser has not built the tree of its page, which Chromium does only while some of the window is uncovered'

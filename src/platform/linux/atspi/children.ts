@@ -2,14 +2,14 @@ import type { Element } from '../../../tree/element.js';
 import { TABLE_ROLES } from '../../../tree/roles.js';
 import { fetchHypertext, isHypertext, weave } from './hypertext.js';
 import { childrenInView, visitChildAt } from './long-lists.js';
-import { has, PARENT, type Ref, STATE } from './protocol.js';
+import { has, STATE } from './protocol.js';
 import { readTable } from './tables.js';
 import { present, type Subject, sequence, type Walk } from './visit.js';
 
 /** A container with more children is searched for the ones in view. */
 export const MANY_CHILDREN = 256;
 /** A browser can filter this many itself in a few milliseconds. */
-const MANY_ON_A_PAGE = 2000;
+export const MANY_ON_A_PAGE = 2000;
 const WORTH_A_SEARCH = 12;
 /** The most children of one container that a read of everything takes. */
 export const MOST_CHILDREN = 10_000;
@@ -17,16 +17,21 @@ export const MOST_CHILDREN = 10_000;
 /** The children by index, with a hole for each one that is left out. */
 type Slots = (Element | undefined)[];
 
-async function visitAll(walk: Walk, { ref, childCount, inside }: Subject): Promise<Slots> {
+async function visitAll(walk: Walk, subject: Subject): Promise<Slots> {
   const { app, facts, request } = walk;
-  const filter = app.toolkit.browser && !request.all && childCount > WORTH_A_SEARCH;
-  const [refs, showing] = await Promise.all([
-    facts.children(ref, childCount),
-    filter ? facts.search(ref, [STATE.SHOWING], [], false) : undefined,
-  ]);
+  const { ref, childCount, inside } = subject;
+  const filter = app.toolkit.browser && !request.all;
+  const known = filter ? facts.knownShowingChildren(ref) : undefined;
+  if (known) walk.hidden += Math.max(0, childCount - known.length);
+  // Only the weaving of text needs each child's place among those that are not showing.
+  if (known && (known.length === 0 || !isHypertext(walk, subject)))
+    return Promise.all(known.map((child) => walk.visit(child, inside)));
+  const search =
+    filter && !known && childCount > WORTH_A_SEARCH ? facts.search(ref, [STATE.SHOWING], [], false) : undefined;
+  const [refs, showing = known] = await Promise.all([facts.children(ref, childCount), search]);
   if (!showing) return Promise.all(refs.map((child) => walk.visit(child, inside)));
   const wanted = new Set(showing.map(([, path]) => path));
-  walk.hidden += Math.max(0, refs.length - showing.length);
+  if (!known) walk.hidden += Math.max(0, refs.length - showing.length);
   return Promise.all(refs.map((child) => (wanted.has(child[1]) ? walk.visit(child, inside) : undefined)));
 }
 
@@ -60,28 +65,6 @@ function visitChildren(walk: Walk, subject: Subject): Promise<Slots> | Slots {
   return childCount > many ? visitMany(walk, subject) : visitAll(walk, subject);
 }
 
-/** What is showing on a page under parents that are not, such as a fixed banner inside the footer. */
-async function visitStrays(walk: Walk, { ref, inside }: Subject): Promise<Element[]> {
-  // The search goes through the whole page, which a very long list would make slow.
-  if (walk.widest > MANY_ON_A_PAGE) return [];
-  const showing = (await walk.facts.search(ref, [STATE.SHOWING], [], true)) ?? [];
-  const strays = showing.filter((stray) => !walk.hasSeen(stray));
-  const paths = new Set(strays.map(([, path]) => path));
-  const parents = await Promise.all(strays.map((stray) => walk.app.call(stray, PARENT)));
-  const tops: Ref[] = strays.filter((_, at) => !paths.has(parents[at]?.[1] ?? ''));
-  const elements = present(await Promise.all(tops.map((stray) => walk.visit(stray, inside))));
-  // Each goes in a block of its own, so that its text joins no sentence of the page.
-  return elements.map((stray) => ({
-    id: `${stray.id}#block`,
-    role: 'group',
-    nativeRole: 'section',
-    name: '',
-    states: [],
-    flow: true,
-    children: [stray],
-  }));
-}
-
 /** Whether nothing under an element is worth a call. */
 function isClosed(walk: Walk, { element, role, native, states, childCount, inside }: Subject): boolean {
   if (native === 'password text' && inside.document) return true;
@@ -93,9 +76,14 @@ function isClosed(walk: Walk, { element, role, native, states, childCount, insid
 }
 
 /** Reads what an element holds, into its `children`. */
-export async function readChildren(walk: Walk, subject: Subject): Promise<void> {
-  const { element, native, inside } = subject;
-  if (isClosed(walk, subject) || (TABLE_ROLES.has(subject.role) && (await readTable(walk, subject)))) return;
+export function readChildren(walk: Walk, subject: Subject): Promise<void> | undefined {
+  const empty = subject.childCount <= 0 && !TABLE_ROLES.has(subject.role) && !isHypertext(walk, subject);
+  return empty || isClosed(walk, subject) ? undefined : readInside(walk, subject);
+}
+
+async function readInside(walk: Walk, subject: Subject): Promise<void> {
+  const { element, native } = subject;
+  if (TABLE_ROLES.has(subject.role) && (await readTable(walk, subject))) return;
   const page = native === 'document web' && walk.app.toolkit.browser && !subject.place.document;
   if (page && walk.request.all) await walk.facts.prefetchPage(subject.ref);
 
@@ -103,6 +91,4 @@ export async function readChildren(walk: Walk, subject: Subject): Promise<void> 
     const [text = '', slots] = await Promise.all([fetchHypertext(walk, subject), visitChildren(walk, subject)]);
     element.children = await weave(walk, subject, text, slots);
   } else if (subject.childCount > 0) element.children = present(await visitChildren(walk, subject));
-
-  if (page && !walk.request.all && !inside.offscreen) element.children.push(...(await visitStrays(walk, subject)));
 }

@@ -135,10 +135,7 @@ async function readChoice(walk: Walk, subject: Subject): Promise<void> {
     const list = await app.call(ref, GET_CHILD, 0);
     chosen = list && (await app.call(list, GET_SELECTED, 0));
   }
-  if (!chosen || isNull(chosen)) return;
-  // Browsers call the chosen item of a closed list showing.
-  if (!walk.request.all && !has(states, STATE.EXPANDED) && app.toolkit.browser) walk.skip(chosen);
-  element.value = await app.call(chosen, NAME);
+  if (chosen && !isNull(chosen)) element.value = await app.call(chosen, NAME);
 }
 
 async function readValue(walk: Walk, subject: Subject): Promise<void> {
@@ -182,9 +179,12 @@ export function readContent(walk: Walk, subject: Subject): Promise<unknown> | un
   if (VALUED.has(role)) return Promise.all([readValue(walk, subject), nameless && readNameSources(walk, subject)]);
   if (isInteractive(role)) return nameless ? readNameSources(walk, subject) : undefined;
   if (walk.app.toolkit.browser || isHypertext(walk, subject)) return undefined;
+  // A label's text can differ from its name, but not so as to matter inside a control or off screen.
+  const mayDiffer =
+    !inside.document && !inside.offscreen && !(subject.place.parent && isInteractive(subject.place.parent.role));
   const shows =
     role === 'text'
-      ? !inside.document
+      ? nameless || mayDiffer
       : nameless && (CELL_ROLES.has(role) || native === 'paragraph' || role === 'heading');
   if (shows && native === 'paragraph') element.role = 'text';
   return shows ? readLabel(walk, subject) : undefined;

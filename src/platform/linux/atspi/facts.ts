@@ -11,12 +11,13 @@ import {
   GET_TREE,
   matchRule,
   NAME,
+  PARENT,
   PROPERTIES,
   type Ref,
   STATE,
   type StateSet,
 } from './protocol.js';
-import { NATIVE_ROLES } from './roles.js';
+import { NATIVE_ROLES, type NativeRole, nativeRole } from './roles.js';
 
 export interface Info {
   name: string;
@@ -31,6 +32,7 @@ interface Known {
   states?: StateSet;
   /** Known to be neither showing nor editable. */
   dormant?: boolean;
+  parent?: Ref;
   /** What a bulk reply had under this element, which may be incomplete. */
   children: Ref[];
 }
@@ -40,11 +42,25 @@ const ITEMS_PER_VISIT = 4;
 /** A page that takes longer to search is too big to dump in one call. */
 const LONGEST_SEARCH_MS = 400;
 
+/** Roles of which a read shows no state. */
+const STATELESS: ReadonlySet<NativeRole> = new Set([
+  'static',
+  'panel',
+  'paragraph',
+  'heading',
+  'list',
+  'label',
+  'image',
+]);
+const PLAINLY_SHOWING: StateSet = [(1 << STATE.SHOWING) | (1 << STATE.ENABLED), 0];
+
 type Soon<T> = T | Promise<T>;
 
 /** The basic facts about elements during one read: from a bulk reply of this read if it has them, else from the app. */
 export class Facts {
   private readonly known = new Map<string, Known>();
+  /** Set once `known` holds all that is showing, and nothing else. */
+  private onlyShowing: Ref[] | undefined;
 
   constructor(private readonly app: App) {}
 
@@ -54,6 +70,19 @@ export class Facts {
 
   states(ref: Ref): Soon<StateSet | undefined> {
     return this.known.get(this.app.idOf(ref))?.states ?? this.app.call(ref, GET_STATE);
+  }
+
+  parent(ref: Ref): Soon<Ref | undefined> {
+    return this.known.get(this.app.idOf(ref))?.parent ?? this.app.call(ref, PARENT);
+  }
+
+  /** All that is showing under a browser's window, parents first. */
+  showing(window: Ref): Soon<Ref[] | undefined> {
+    return this.onlyShowing ?? this.search(window, [STATE.SHOWING], [], true);
+  }
+
+  knownShowingChildren(ref: Ref): Ref[] | undefined {
+    return this.onlyShowing && this.known.get(this.app.idOf(ref))?.children;
   }
 
   isDormant(ref: Ref): boolean {
@@ -101,6 +130,26 @@ export class Facts {
       else owner.children[index] = self;
     }
     for (const owner of doubtful) owner.children = [];
+  }
+
+  /** Fetches what a browser's window shows in two round trips, where a walk would take several for each level. */
+  async prefetchShowing(window: Ref): Promise<void> {
+    const { app } = this;
+    const refs = await this.showing(window);
+    if (!refs) return;
+    await Promise.all(
+      refs.map(async (ref) => {
+        const entry = this.entry(ref);
+        const [role, { Name: name = '', Description: description, ChildCount: childCount = 0, Parent: parent } = {}] =
+          await Promise.all([app.call(ref, GET_ROLE), app.call(ref, PROPERTIES)]);
+        Object.assign(entry, { role, parent, info: { name, description, childCount } });
+        // Replies come in the order of the calls, which is that of the tree.
+        if (parent) this.entry(parent).children.push(ref);
+        entry.states =
+          role !== undefined && STATELESS.has(nativeRole(role)) ? PLAINLY_SHOWING : await app.call(ref, GET_STATE);
+      }),
+    );
+    this.onlyShowing = refs;
   }
 
   /** Fetches a whole web page in a few calls. A browser's cache lacks pages that were loaded after it was first used. */

@@ -41,14 +41,13 @@ function noBus(cause?: unknown): CwuError {
 /** Runs `work` with the service on the session bus that starts the accessibility bus and holds its switch. */
 async function withLauncher<T>({ sessionBus }: Session, work: (launcher: Peer) => Promise<T>): Promise<T> {
   if (!sessionBus) throw noBus();
-  let bus: Bus | undefined;
+  const bus = new Bus(sessionBus, 'daemon');
   try {
-    bus = new Bus(sessionBus, 'daemon');
     return await work(new Peer(bus, LAUNCHER, 'The session bus'));
   } catch (error) {
     throw noBus(error);
   } finally {
-    bus?.close();
+    bus.close();
   }
 }
 
@@ -86,7 +85,7 @@ export class Registry implements Connection {
       withLauncher(session, (launcher) => launcher.call(LAUNCHER_PATH, GET_ADDRESS));
     for (const source of [() => session.accessibilityBus, addressOnDisplay, fromLauncher]) {
       const address = await source();
-      if (!address || !/^(?:unix:(?:path|abstract)|tcp:host)=/.test(address)) continue;
+      if (!address) continue;
       const registry = new Registry(address);
       try {
         registry.busId = (await registry.daemon.call(DAEMON_PATH, GET_ID)) ?? '';

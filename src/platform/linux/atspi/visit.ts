@@ -54,8 +54,6 @@ export interface Walk {
   /** Whether the read may go on. Throws if it was cancelled. */
   proceed(): boolean;
   hasSeen(ref: Ref): boolean;
-  /** Keeps an element out of this read. */
-  skip(ref: Ref): void;
   /** The element with all under it; undefined if it is left out or has gone. */
   visit(ref: Ref, place: Place): Promise<Element | undefined>;
 }

@@ -4,7 +4,7 @@ import { hasArea, intersect, overlaps, type Rect } from '../../../tree/geometry.
 import { isInteractive, kindOf, MENU_ITEM_ROLES, type Role } from '../../../tree/roles.js';
 import type { ReadRequest, WindowAddress } from '../../ports.js';
 import type { App } from './app.js';
-import { readChildren } from './children.js';
+import { MANY_CHILDREN, MANY_ON_A_PAGE, readChildren } from './children.js';
 import { readContent } from './content.js';
 import { Facts } from './facts.js';
 import {
@@ -20,6 +20,7 @@ import {
 } from './protocol.js';
 import { isDisabled, type NativeRole, nativeRole, plainRole, roleOf, statesOf } from './roles.js';
 import { Space } from './space.js';
+import { adoptStrays } from './strays.js';
 import { realName, type Toolkit } from './toolkits.js';
 import type { Place, Subject, Walk } from './visit.js';
 
@@ -27,6 +28,7 @@ const MOST_ELEMENTS = 100_000;
 const DEEPEST = 500;
 /** Stands for the states of an off-screen element that has none worth a call. */
 const DORMANT: StateSet = [1 << STATE.ENABLED, 0];
+const DECORATION: ReadonlySet<Role> = new Set(['img', 'separator', 'scrollbar']);
 const CLIPPING: ReadonlySet<NativeRole> = new Set(['scroll pane', 'viewport', 'table', 'tree table', 'document web']);
 
 /** Whether what an element holds is drawn in a window of its own. */
@@ -37,12 +39,13 @@ function opensPopup(role: Role): boolean {
 /** Reads one window. Every element's calls go out as soon as its parent's reply is in, so the app is never idle. */
 export class WindowWalk implements Walk {
   readonly facts: Facts;
-  readonly top: Place;
+  private readonly top: Place;
   hidden = 0;
   cut = false;
   widest = 0;
   unbuilt = false;
   private readonly seen = new Set<string>();
+  private readonly read = new Map<string, Subject>();
 
   constructor(
     readonly app: App,
@@ -64,10 +67,6 @@ export class WindowWalk implements Walk {
     };
   }
 
-  get visited(): number {
-    return this.seen.size;
-  }
-
   proceed(): boolean {
     this.deadline.throwIfCancelled();
     if (this.seen.size < MOST_ELEMENTS && !this.deadline.expired) return true;
@@ -79,15 +78,30 @@ export class WindowWalk implements Walk {
     return this.seen.has(this.app.idOf(ref));
   }
 
-  skip(ref: Ref): void {
-    this.seen.add(this.app.idOf(ref));
+  /** Reads a whole window; undefined if it has gone. */
+  async visitWindow(window: Ref): Promise<Element | undefined> {
+    const { app, facts, request } = this;
+    const { sizes } = app;
+    // A browser's search goes through the whole page, which a very long list makes slow.
+    const searches = app.toolkit.browser && !request.all;
+    if (searches && sizes.wide === false) await facts.prefetchShowing(window);
+    else await facts.prefetchItems(request.all);
+    const root = await this.visit(window, this.top);
+    const wide = this.widest > (app.toolkit.browser ? MANY_ON_A_PAGE : MANY_CHILDREN);
+    if (searches && !wide) await adoptStrays(this, window, this.read);
+    // A toolkit's cache holds the list even while its window or page is hidden.
+    sizes.wide = wide || (!app.toolkit.browser && sizes.wide === true);
+    if (!request.all || sizes.onScreen === undefined) sizes.onScreen = this.seen.size;
+    return root;
   }
 
   async visit(ref: Ref, place: Place): Promise<Element | undefined> {
     const subject = await this.examine(ref, place);
     if (!subject) return undefined;
     const { element, native, inside } = subject;
-    await Promise.all([readContent(this, subject), readChildren(this, subject)]);
+    if (this.app.toolkit.browser) this.read.set(element.id, subject);
+    const [content, children] = [readContent(this, subject), readChildren(this, subject)];
+    await (content && children ? Promise.all([content, children]) : (content ?? children));
     if (native === 'document web' && !inside.offscreen) this.unbuilt ||= isUnbuilt(subject, this.app.toolkit);
     return element;
   }
@@ -128,21 +142,28 @@ export class WindowWalk implements Walk {
     showing &&= !place.shut && (!place.offscreen || toolkit.browser);
     if (!showing && !request.all) return this.leaveOut();
 
-    const [roleNumber, info, extents] = await Promise.all([
-      number ?? facts.role(ref),
-      facts.info(ref),
-      showing ? app.call(ref, GET_EXTENTS, place.space.type) : undefined,
-    ]);
+    const askExtents = (): Promise<Extents | undefined> => app.call(ref, GET_EXTENTS, place.space.type);
+    // Where every element's extents are needed, they are asked for a round trip sooner.
+    const early = showing && toolkit.containersClip ? askExtents().catch(() => undefined) : undefined;
+    const [askedRole, askedInfo] = [number ?? facts.role(ref), facts.info(ref)];
+    const [roleNumber, info] =
+      askedRole instanceof Promise || askedInfo instanceof Promise
+        ? await Promise.all([askedRole, askedInfo])
+        : [askedRole, askedInfo];
     if (roleNumber === undefined) return undefined;
     const native = nativeRole(roleNumber);
     const role = roleOf(native, place.parent?.role, place.document !== undefined, states);
+    const name = toolkit.placeholderNames ? realName(info.name, native) : info.name;
+    const blank = name === '' && !this.mayHoldText(native, place) && (role === 'group' || DECORATION.has(role));
+    if (blank && (info.childCount === 0 || role === 'scrollbar')) return undefined;
+    const measured = showing && (!blank || this.needsBounds(native, info.childCount, place));
+    const extents = measured ? await (early ?? askExtents()) : undefined;
     const space = toolkit.shiftedRootPane && extents ? this.realign(native, extents, place) : place.space;
     const bounds = space.toScreen(extents);
     const offscreen = !showing || !this.isInView(bounds, role, info.childCount, place);
     if (offscreen && !request.all) return this.leaveOut();
 
     const disabled = isDisabled(states) || (toolkit.inheritsDisabled && place.disabled);
-    const name = toolkit.placeholderNames ? realName(info.name, native) : info.name;
     const element: Element = {
       id,
       role,
@@ -169,6 +190,21 @@ export class WindowWalk implements Walk {
       (toolkit.browser && role === 'combobox' && !has(states, STATE.EXPANDED) && !has(states, STATE.EDITABLE));
     const inside = { space, clip, parent: element, offscreen, shut, disabled, document, depth: place.depth + 1 };
     return { ref, element, role, native, states, childCount: info.childCount, place, inside };
+  }
+
+  private mayHoldText(native: NativeRole, { document }: Place): boolean {
+    const { hypertext } = this.app.toolkit;
+    return (
+      hypertext === 'everywhere' || (hypertext === 'in documents' && (document !== undefined || native === 'paragraph'))
+    );
+  }
+
+  /** Whether the extents of a nameless box are worth a call. Mostly, those of its children say all that matters. */
+  private needsBounds(native: NativeRole, childCount: number, { parent }: Place): boolean {
+    const { marksShowing, containersClip, shiftedRootPane } = this.app.toolkit;
+    if (!parent || CLIPPING.has(native) || childCount > MANY_CHILDREN || containersClip) return true;
+    // Where nothing is marked as showing, an empty size is what spares the walk a hidden page.
+    return marksShowing ? shiftedRootPane && native !== 'filler' : childCount > 1;
   }
 
   private leaveOut(): undefined {

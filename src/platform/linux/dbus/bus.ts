@@ -1,57 +1,51 @@
 import type { Socket } from 'node:net';
-import { createConnection, type DBusConnection, type Message, messageType } from 'dbus-native';
+import authenticate from 'dbus-native/lib/handshake';
 import type { Connection } from '../../../reopening.js';
-import { DAEMON, DAEMON_PATH, HELLO, type Method } from './method.js';
-
-export interface Reply {
-  errorName?: string;
-  signature?: string;
-  body?: unknown[];
-}
+import { DAEMON, DAEMON_PATH, HELLO } from './method.js';
+import { connectTo } from './socket.js';
+import { callEncoder, decode, HEAD_BYTES, type Incoming, messageLength, SIGNAL } from './wire.js';
 
 export const DISCONNECTED = 'org.freedesktop.DBus.Error.Disconnected';
+/** The protocol's own limit. */
+const LONGEST_MESSAGE = 2 ** 27;
+/** A batch of this size is written at once, so that the app starts on it while the next is made. */
+const BATCH_BYTES = 8192;
+
+export type Reply = Omit<Incoming, 'type'>;
+
+/** Whoever waits for replies on a bus. */
+export interface Listener {
+  receive(serial: number, reply: Reply): void;
+}
 
 /** One D-Bus socket, to a bus daemon or straight to an app. It never keeps the process alive by itself. */
 export class Bus implements Connection {
   broken = false;
   onSignal: (() => void) | undefined;
-  private readonly connection: DBusConnection;
-  private readonly waiting = new Map<number, (reply: Reply) => void>();
+  private socket: Socket | undefined;
+  private ready = false;
+  private readonly waiting = new Map<number, Listener>();
   private serial = 0;
+  private outgoing = '';
+  private flushing = false;
+  private incoming = '';
+  private needed = HEAD_BYTES;
 
-  /** Calls can be made at once: they wait for the handshake. Throws if the address cannot be read. */
+  /** Calls can be made at once: they wait for the handshake, and fail if it does. */
   constructor(address: string, kind: 'daemon' | 'direct') {
-    this.connection = createConnection({ busAddress: address, authMethods: ['EXTERNAL'], fdTransport: false });
-    (this.connection.stream as Socket).unref();
-    this.connection.on('message', (message) => this.receive(message));
-    for (const event of ['error', 'end', 'close']) this.connection.on(event, () => this.close());
-    if (kind === 'daemon') this.send(DAEMON, DAEMON_PATH, HELLO, [], () => {});
+    connectTo(address).then(
+      (socket) => this.attach(socket),
+      () => this.close(),
+    );
+    if (kind === 'daemon') this.outgoing = callEncoder(DAEMON, HELLO)(++this.serial, DAEMON_PATH, []);
   }
 
-  /** `done` is called once, with the reply or with an error reply, unless `forget` gets the returned serial first. */
-  send<Args extends unknown[]>(
-    destination: string,
-    path: string,
-    method: Method<Args, unknown>,
-    args: Args,
-    done: (reply: Reply) => void,
-  ): number {
-    const serial = ++this.serial;
-    if (this.broken) {
-      queueMicrotask(() => done({ errorName: DISCONNECTED }));
-      return serial;
-    }
-    const { member, signature } = method;
-    this.connection.message({
-      serial,
-      destination,
-      path,
-      interface: method.interface,
-      member,
-      signature,
-      body: method.body(args),
-    });
-    this.waiting.set(serial, done);
+  /** The serial for a call whose reply, or failure, `listener` is to get once. */
+  expect(listener: Listener): number {
+    this.serial = (this.serial % 0x7fffffff) + 1;
+    const { serial } = this;
+    if (this.broken) queueMicrotask(() => listener.receive(serial, { errorName: DISCONNECTED }));
+    else this.waiting.set(serial, listener);
     return serial;
   }
 
@@ -59,21 +53,72 @@ export class Bus implements Connection {
     this.waiting.delete(serial);
   }
 
+  /** Messages of one turn of the event loop go out in one write. */
+  write(message: string): void {
+    if (this.broken) return;
+    this.outgoing += message;
+    if (this.outgoing.length >= BATCH_BYTES) this.flush();
+    else if (!this.flushing) {
+      this.flushing = true;
+      setImmediate(() => {
+        this.flushing = false;
+        this.flush();
+      });
+    }
+  }
+
   close(): void {
     if (this.broken) return;
     this.broken = true;
-    this.connection.stream.destroy();
-    const waiting = [...this.waiting.values()];
+    this.socket?.destroy();
+    for (const [serial, listener] of this.waiting) listener.receive(serial, { errorName: DISCONNECTED });
     this.waiting.clear();
-    for (const done of waiting) done({ errorName: DISCONNECTED });
     this.onSignal?.();
   }
 
-  private receive(message: Message): void {
-    if (message.type === messageType.signal) this.onSignal?.();
+  private attach(socket: Socket): void {
+    this.socket = socket.unref();
+    for (const event of ['error', 'end', 'close']) socket.on(event, () => this.close());
+    if (this.broken) socket.destroy();
+    authenticate(socket, { authMethods: ['EXTERNAL'] }, (error) => {
+      if (error) return this.close();
+      this.ready = true;
+      socket.on('data', (chunk: Buffer) => this.read(chunk));
+      this.flush();
+    });
+  }
+
+  private flush(): void {
+    if (!this.ready || this.broken || this.outgoing === '') return;
+    this.socket?.write(this.outgoing, 'latin1');
+    this.outgoing = '';
+  }
+
+  private read(chunk: Buffer): void {
+    this.incoming += chunk.toString('latin1');
+    const data = this.incoming;
+    let start = 0;
+    try {
+      while (data.length - start >= this.needed) {
+        this.needed = messageLength(data, start);
+        if (this.needed > LONGEST_MESSAGE) throw new RangeError('A D-Bus message is too long');
+        if (data.length - start < this.needed) break;
+        this.dispatch(decode(data.slice(start, start + this.needed)));
+        start += this.needed;
+        this.needed = HEAD_BYTES;
+      }
+      if (start > 0) this.incoming = data.slice(start);
+    } catch {
+      // After a malformed message, nothing on this connection can be trusted.
+      this.close();
+    }
+  }
+
+  private dispatch(message: Incoming): void {
+    if (message.type === SIGNAL) this.onSignal?.();
     const serial = message.replySerial ?? 0;
-    const done = this.waiting.get(serial);
+    const listener = this.waiting.get(serial);
     this.waiting.delete(serial);
-    done?.(message);
+    listener?.receive(serial, message);
   }
 }

@@ -3,7 +3,10 @@ export interface Method<Args extends unknown[], Result> {
   readonly interface: string;
   readonly member: string;
   readonly signature: string;
-  body(args: Args): unknown[];
+  /** The arguments, where they never vary. */
+  readonly body?: unknown[];
+  /** Never set: it only ties `Args` to the method. */
+  readonly args?: Args;
   result(signature: string, body: unknown[]): Result | undefined;
 }
 
@@ -20,7 +23,6 @@ export function method<Args extends unknown[], Result>(
     interface: name,
     member,
     signature,
-    body: (args) => args,
     result: (got, body) => (got === returns ? ((body.length === 1 ? body[0] : body) as Result) : undefined),
   };
 }
@@ -30,19 +32,17 @@ export function property<Result>(
   key: string,
   type: 'string' | 'number' | 'boolean' | 'object',
 ): Method<[], Result> {
-  const body = [name, key];
   return {
     interface: PROPERTIES,
     member: 'Get',
     signature: 'ss',
-    body: () => body,
-    result: (_, [value]) => (typeof value === type ? (value as Result) : undefined),
+    body: [name, key],
+    result: (_, body) => (typeof body[0] === type ? (body[0] as Result) : undefined),
   };
 }
 
 export function allProperties<Result>(name: string): Method<[], Partial<Result>> {
-  const body = [name];
-  return { ...method<[], Partial<Result>>(PROPERTIES, 'GetAll', 's', 'a{sv}'), body: () => body };
+  return { ...method<[], Partial<Result>>(PROPERTIES, 'GetAll', 's', 'a{sv}'), body: [name] };
 }
 
 export const SET_PROPERTY = method<[name: string, key: string, value: [signature: string, value: unknown]], []>(

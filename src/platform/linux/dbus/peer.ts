@@ -1,13 +1,14 @@
 import { CwuError } from '../../../errors.js';
-import { type Bus, DISCONNECTED, type Reply } from './bus.js';
+import { type Bus, DISCONNECTED, type Listener, type Reply } from './bus.js';
 import type { Method } from './method.js';
+import { callEncoder } from './wire.js';
 
 /** How long a peer may stay silent while it owes replies. The bus's own limit is five minutes. */
 const PATIENCE_MS = 4000;
 /** Enough to keep an app busy, and few enough that it draws a frame between batches. */
 const MOST_IN_FLIGHT = 512;
 
-const GONE: ReadonlySet<string | undefined> = new Set([
+const GONE: ReadonlySet<string> = new Set([
   DISCONNECTED,
   'org.freedesktop.DBus.Error.NoReply',
   'org.freedesktop.DBus.Error.ServiceUnknown',
@@ -22,7 +23,8 @@ interface Call {
 }
 
 /** One program at the other end of a bus. Its calls are pipelined, and fail together if it falls silent or quits. */
-export class Peer {
+export class Peer implements Listener {
+  private readonly encoders = new Map<Call['method'], ReturnType<typeof callEncoder>>();
   private readonly inFlight = new Map<number, Call>();
   private queue: Call[] = [];
   private next = 0;
@@ -51,19 +53,25 @@ export class Peer {
       const call: Call = { path, method, args, resolve, reject };
       if (this.inFlight.size < MOST_IN_FLIGHT) this.send(call);
       else this.queue.push(call);
-      this.timer ??= this.watchForSilence();
+      if (this.inFlight.size === 1) this.timer = (this.timer ?? this.watchForSilence()).ref();
     });
   }
 
   private send(call: Call): void {
-    const serial = this.bus.send(this.name, call.path, call.method, call.args, (reply) =>
-      this.receive(serial, call, reply),
-    );
+    let encode = this.encoders.get(call.method);
+    if (!encode) {
+      encode = callEncoder(this.name, call.method);
+      this.encoders.set(call.method, encode);
+    }
+    const serial = this.bus.expect(this);
     this.inFlight.set(serial, call);
+    this.bus.write(encode(serial, call.path, call.args));
   }
 
-  private receive(serial: number, call: Call, { errorName, signature = '', body = [] }: Reply): void {
-    if (GONE.has(errorName)) {
+  receive(serial: number, { errorName, signature = '', body = [] }: Reply): void {
+    const call = this.inFlight.get(serial);
+    if (!call) return;
+    if (errorName && GONE.has(errorName)) {
       this.fail(new CwuError('app_gone', `${this.subject} has quit.`));
       return;
     }
@@ -74,7 +82,7 @@ export class Peer {
     if (queued) {
       if (++this.next === this.queue.length) [this.queue, this.next] = [[], 0];
       this.send(queued);
-    } else if (this.inFlight.size === 0) this.stopWatching();
+    } else if (this.inFlight.size === 0) this.timer?.unref();
   }
 
   /** Counts ticks, not the clock, so that a stall of this process is not held against the peer. */
@@ -83,6 +91,7 @@ export class Peer {
     this.silentMs = 0;
     this.heard = false;
     return setInterval(() => {
+      if (this.inFlight.size === 0) return this.stopWatching();
       this.silentMs = this.heard ? 0 : this.silentMs + TICK_MS;
       this.heard = false;
       if (this.silentMs === TICK_MS) this.dropUnanswered();
@@ -96,9 +105,8 @@ export class Peer {
     const earlier = [...this.inFlight.keys()];
     const refuseEarlier = (): void => {
       for (const serial of earlier) {
-        const call = this.inFlight.get(serial);
         this.bus.forget(serial);
-        if (call) this.receive(serial, call, { errorName: 'no reply' });
+        this.receive(serial, { errorName: 'no reply' });
       }
     };
     this.send({ ...this.ping, args: [], resolve: refuseEarlier, reject: () => {} });

@@ -1,0 +1,92 @@
+import gi
+from fixture import HOSTILE, document, obey, options, record
+
+gi.require_version('Gtk', '3.0')
+from gi.repository import GLib, Gtk  # noqa: E402
+
+GLib.set_prgname('fixture-gtk3')
+
+
+def scrolled(child):
+    pane = Gtk.ScrolledWindow(min_content_height=110)
+    pane.add(child)
+    return pane
+
+
+def button(label, **properties):
+    widget = Gtk.Button(label=label, **properties)
+    widget.connect('clicked', lambda _: record(clicked=label))
+    return widget
+
+
+menu, file_menu, file_item = Gtk.MenuBar(), Gtk.Menu(), Gtk.MenuItem(label='File')
+file_menu.append(Gtk.MenuItem(label='Open'))
+file_menu.append(Gtk.MenuItem(label='Quit'))
+file_item.set_submenu(file_menu)
+menu.append(file_item)
+
+# The fields have no names, and come before their labels.
+form, name = Gtk.Grid(column_spacing=8), Gtk.Entry(text='Ann')
+form.attach(Gtk.Entry(text='hunter2', visibility=False), 1, 1, 1, 1)
+form.attach(name, 1, 0, 1, 1)
+form.attach(Gtk.Label(label='Secret:'), 0, 1, 1, 1)
+form.attach(Gtk.Label(label='Name:'), 0, 0, 1, 1)
+
+fruit = Gtk.ComboBoxText()
+for text in ('Apple', 'Pear'):
+    fruit.append_text(text)
+fruit.set_active(1)
+
+target = Gtk.EventBox()
+target.add(Gtk.Label(label='Target'))
+target.connect('button-press-event', lambda _, event: record(pressed=[event.x, event.y]))
+
+items = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+for number in range(1, options.widgets + 1):
+    items.add(button(f'Item {number}'))
+item_pane = scrolled(items)
+
+store = Gtk.ListStore(str, str)
+for number in range(1, options.rows + 1):
+    store.append([f'Row {number}', str(number * 2)])
+table = Gtk.TreeView(model=store, fixed_height_mode=True)
+for index, title in enumerate(('Label', 'Double')):
+    column = Gtk.TreeViewColumn(title, Gtk.CellRendererText(), text=index)
+    column.set_sizing(Gtk.TreeViewColumnSizing.FIXED)
+    column.set_fixed_width(150)
+    table.append_column(column)
+
+status, delete, editor = Gtk.Label(label='Idle'), button('Delete', sensitive=False), Gtk.TextView()
+hidden = Gtk.Label(label='Hidden treasure', no_show_all=True)
+box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=4)
+for widget in (menu, form, Gtk.CheckButton(label='Agree', active=True), fruit, button('Save'), delete, status,
+               Gtk.Label(label=HOSTILE), target, hidden, item_pane, scrolled(table), scrolled(editor)):
+    box.add(widget)
+
+window = Gtk.Window(title=options.title, default_width=400)
+if options.own_title_bar:
+    window.set_titlebar(Gtk.HeaderBar(title=options.title))
+window.add(box)
+window.show_all()
+
+dialog = Gtk.Dialog(title='Confirm', transient_for=window, modal=True)
+dialog.add_button('Proceed', 1)
+
+
+def scroll_items(fraction):
+    adjustment = item_pane.get_vadjustment()
+    adjustment.set_value(adjustment.get_upper() * fraction)
+
+
+COMMANDS = {
+    'status': status.set_text,
+    'name': name.set_text,
+    'enable': lambda: delete.set_sensitive(True),
+    'dialog': lambda shown: dialog.show_all() if shown else dialog.hide(),
+    'document': lambda lines: editor.get_buffer().set_text(document(lines)),
+    'scroll-table': lambda row: table.scroll_to_cell(Gtk.TreePath(row - 1), None, True, 0, 0),
+    'scroll-items': scroll_items,
+    'rename-row': lambda row, text: store.set_value(store.get_iter(row - 1), 0, text),
+}
+GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(COMMANDS))
+Gtk.main()

@@ -1,0 +1,86 @@
+import gi
+from fixture import HOSTILE, document, obey, options, record
+
+gi.require_version('Gtk', '4.0')
+from gi.repository import GLib  # noqa: E402
+
+GLib.set_prgname('fixture-gtk4')
+from gi.repository import Gio, Gtk  # noqa: E402
+
+
+def scrolled(child):
+    return Gtk.ScrolledWindow(child=child, min_content_height=110)
+
+
+def button(label, **properties):
+    widget = Gtk.Button(label=label, **properties)
+    widget.connect('clicked', lambda _: record(clicked=label))
+    return widget
+
+
+file_menu, model = Gio.Menu(), Gio.Menu()
+file_menu.append('Open')
+file_menu.append('Quit')
+model.append_submenu('File', file_menu)
+
+# The fields have no names, and come before their labels. The last one hides its text with no mark of it.
+form, name = Gtk.Grid(column_spacing=8), Gtk.Entry(text='Ann')
+form.attach(Gtk.PasswordEntry(text='hunter2'), 1, 1, 1, 1)
+form.attach(name, 1, 0, 1, 1)
+form.attach(Gtk.Label(label='Secret:'), 0, 1, 1, 1)
+form.attach(Gtk.Label(label='Name:'), 0, 0, 1, 1)
+form.attach(Gtk.Label(label='PIN:'), 0, 2, 1, 1)
+form.attach(Gtk.Entry(text='hunter3', visibility=False), 1, 2, 1, 1)
+
+fruit = Gtk.DropDown.new_from_strings(['Apple', 'Pear'])
+fruit.set_selected(1)
+
+target, gesture = Gtk.Label(label='Target'), Gtk.GestureClick()
+gesture.connect('pressed', lambda _, __, x, y: record(pressed=[x, y]))
+target.add_controller(gesture)
+
+items = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+for number in range(1, options.widgets + 1):
+    items.append(button(f'Item {number}'))
+item_pane = scrolled(items)
+
+store, factory = Gtk.StringList.new([f'Row {n}' for n in range(1, options.rows + 1)]), Gtk.SignalListItemFactory()
+factory.connect('setup', lambda _, item: item.set_child(Gtk.Label()))
+factory.connect('bind', lambda _, item: item.get_child().set_text(item.get_item().get_string()))
+rows = Gtk.ListView(model=Gtk.NoSelection(model=store), factory=factory)
+
+status, delete, editor = Gtk.Label(label='Idle'), button('Delete', sensitive=False), Gtk.TextView()
+pages = Gtk.Stack()
+pages.add_child(Gtk.Box())
+pages.add_child(Gtk.Label(label='Hidden treasure'))
+box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=4)
+for widget in (Gtk.PopoverMenuBar(menu_model=model), form, Gtk.CheckButton(label='Agree', active=True), fruit,
+               button('Save'), delete, status, Gtk.Label(label=HOSTILE), target, pages, item_pane, scrolled(rows),
+               scrolled(editor)):
+    box.append(widget)
+
+window = Gtk.Window(title=options.title, default_width=400, child=box)
+if options.own_title_bar:
+    window.set_titlebar(Gtk.HeaderBar())
+window.present()
+
+dialog = Gtk.Window(title='Confirm', transient_for=window, modal=True, child=button('Proceed'))
+
+
+def scroll_items(fraction):
+    adjustment = item_pane.get_vadjustment()
+    adjustment.set_value(adjustment.get_upper() * fraction)
+
+
+COMMANDS = {
+    'status': status.set_text,
+    'name': name.set_text,
+    'enable': lambda: delete.set_sensitive(True),
+    'dialog': lambda shown: dialog.present() if shown else dialog.hide(),
+    'document': lambda lines: editor.get_buffer().set_text(document(lines)),
+    'scroll-table': lambda row: rows.activate_action('list.scroll-to-item', GLib.Variant('u', row - 1)),
+    'scroll-items': scroll_items,
+    'rename-row': lambda row, text: store.splice(row - 1, 1, [text]),
+}
+GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(COMMANDS))
+GLib.MainLoop().run()

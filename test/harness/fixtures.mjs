@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { PYTHON, ROOT, until } from './stage.mjs';
+
+/** The toolkits that have a fixture on this system. Each fixture shows the same scene. */
+export const TOOLKITS = ['gtk3', 'gtk4', 'qt'];
+
+/** Starts a fixture and waits for its scene. `record` holds what the app itself says that it received. */
+export async function startFixture(stage, toolkit, args = [], env = {}) {
+  const script = join(ROOT, 'test/apps', `${toolkit}.py`);
+  const child = stage.start(PYTHON, ['-B', script, ...args.map(String)], { stdio: ['pipe', 'pipe', 'ignore'], env });
+  const record = [];
+  createInterface({ input: child.stdout }).on('line', (line) => record.push(JSON.parse(line)));
+  const scope = { pid: child.pid };
+  await stage.cwu.wait({ ...scope, query: 'Target', timeout: 90 });
+  await stage.cwu.wait({ ...scope, idle: true, timeout: 90 });
+  return {
+    child,
+    scope,
+    record,
+    /** Has the app do something, and waits until it has. */
+    async do(...command) {
+      const count = () => record.filter(({ done }) => done).length;
+      const before = count();
+      child.stdin.write(`${JSON.stringify(command)}\n`);
+      await until(() => count() > before, `the fixture to ${command[0]}`);
+    },
+    [Symbol.asyncDispose]: child.end,
+  };
+}
+
+/** The nodes of some trees, parents first. */
+export function nodesOf(trees) {
+  return trees.flatMap((node) => [node, ...nodesOf(node.children)]);
+}
+
+export async function readNodes(stage, input) {
+  return nodesOf((await stage.cwu.read(input)).windows);
+}
+
+/** Clicks with another program than cwu. */
+export function clickAt(stage, x, y, button = 1) {
+  return stage.run('xdotool', ['mousemove', String(x), String(y), 'click', String(button)]);
+}
