@@ -1,10 +1,13 @@
 import gi
 from fixture import HOSTILE, document, obey, options, record
 
-gi.require_version('Gtk', '3.0')
-from gi.repository import GLib, Gtk  # noqa: E402
+gi.require_versions({'Gdk': '3.0', 'Gtk': '3.0'})
+from gi.repository import GLib  # noqa: E402
 
 GLib.set_prgname('fixture-gtk3')
+from gi.repository import Gdk, Gtk  # noqa: E402
+
+Gdk.set_program_class('fixture-gtk3')
 
 
 def scrolled(child):
@@ -20,8 +23,10 @@ def button(label, **properties):
 
 
 menu, file_menu, file_item = Gtk.MenuBar(), Gtk.Menu(), Gtk.MenuItem(label='File')
-file_menu.append(Gtk.MenuItem(label='Open'))
-file_menu.append(Gtk.MenuItem(label='Quit'))
+for text in ('Open', 'Quit'):
+    item = Gtk.MenuItem(label=text)
+    item.connect('activate', lambda chosen: record(clicked=chosen.get_label()))
+    file_menu.append(item)
 file_item.set_submenu(file_menu)
 menu.append(file_item)
 

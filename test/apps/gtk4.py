@@ -19,8 +19,12 @@ def button(label, **properties):
 
 
 file_menu, model = Gio.Menu(), Gio.Menu()
-file_menu.append('Open')
-file_menu.append('Quit')
+actions = Gio.SimpleActionGroup()
+for text in ('Open', 'Quit'):
+    action = Gio.SimpleAction(name=text)
+    action.connect('activate', lambda chosen, _: record(clicked=chosen.get_name()))
+    actions.add_action(action)
+    file_menu.append(text, f'file.{text}')
 model.append_submenu('File', file_menu)
 
 # The fields have no names, and come before their labels. The last one hides its text with no mark of it.
@@ -62,6 +66,7 @@ for widget in (Gtk.PopoverMenuBar(menu_model=model), form, Gtk.CheckButton(label
 window = Gtk.Window(title=options.title, default_width=400, child=box)
 if options.own_title_bar:
     window.set_titlebar(Gtk.HeaderBar())
+window.insert_action_group('file', actions)
 window.present()
 
 dialog = Gtk.Window(title='Confirm', transient_for=window, modal=True, child=button('Proceed'))

@@ -40,6 +40,7 @@ window = Qt.QMainWindow(windowTitle=options.title)
 file_menu = window.menuBar().addMenu('File')
 file_menu.addAction('Open')
 file_menu.addAction('Quit')
+file_menu.triggered.connect(lambda action: record(clicked=action.text()))
 
 # The fields have no names, and come before their labels.
 form, name = Qt.QGridLayout(), Qt.QLineEdit('Ann')

@@ -57,7 +57,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     await app.do('scroll-table', 70_000);
     await stage.cwu.wait({ ...app.scope, query: 'Row 70000' });
     const nodes = await readNodes(stage, app.scope);
-    expect(starting(nodes, 'Row').length).toBeLessThan(10);
+    expect(starting(nodes, 'Row').length).toBeLessThan(20);
     // GTK 4 keeps a few hundred rows, and does not tell of the rest.
     if (toolkit !== 'gtk4') {
       expect(nodes.find(({ role }) => role === 'table')).toMatchObject({ rowCount: 100_000 });

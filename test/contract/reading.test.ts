@@ -169,14 +169,16 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     await stage.cwu.wait({ window: 'Confirm', gone: true });
   });
 
-  test('an open menu is read first, and once', async () => {
+  test('an open menu is read first and once, with its items where a click reaches them', async () => {
     const file = (await stage.cwu.clickable(app.scope)).controls.find(({ name }) => name === 'File');
     await clickAt(stage, file.centerX, file.centerY);
     await stage.cwu.wait({ ...app.scope, query: 'Quit' });
     const items = (await nodes()).filter(({ role }) => role !== 'window' && role !== 'menu').map(({ name }) => name);
     expect(items.slice(0, 2)).toEqual(['Open', 'Quit']);
     expect(items.filter((name) => name === 'Quit')).toHaveLength(1);
-    await stage.run('xdotool', ['key', 'Escape']);
+    const quit = (await stage.cwu.clickable(app.scope)).controls.find(({ name }) => name === 'Quit');
+    await clickAt(stage, quit.centerX, quit.centerY);
+    await until(() => app.record.some(({ clicked }) => clicked === 'Quit'), 'a click on the item', 10_000);
     await stage.cwu.wait({ ...app.scope, query: 'Quit', gone: true });
   });
 

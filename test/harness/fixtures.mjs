@@ -12,8 +12,8 @@ export async function startFixture(stage, toolkit, args = [], env = {}) {
   const record = [];
   createInterface({ input: child.stdout }).on('line', (line) => record.push(JSON.parse(line)));
   const scope = { pid: child.pid };
-  await stage.cwu.wait({ ...scope, query: 'Target', timeout: 90 });
-  await stage.cwu.wait({ ...scope, idle: true, timeout: 90 });
+  await stage.cwu.wait({ ...scope, query: 'Target', timeout: 30 });
+  await stage.cwu.wait({ ...scope, idle: true, timeout: 30 });
   return {
     child,
     scope,

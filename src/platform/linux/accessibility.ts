@@ -32,6 +32,7 @@ import { present } from './atspi/visit.js';
 import { WindowWalk } from './atspi/walk.js';
 import { procFile } from './processes.js';
 import type { Session } from './session.js';
+import type { X11Windows } from './windows.js';
 
 const RESTART_CHROMIUM = 'Restart it with ACCESSIBILITY_ENABLED=1 set, or with --force-renderer-accessibility.';
 /** Ways to get a tree, by what the process has loaded. */
@@ -84,10 +85,10 @@ export class LinuxAccessibility implements AccessibilityPort {
 
   constructor(
     private readonly session: Session,
-    addressOnDisplay: () => Promise<string>,
+    private readonly display: Pick<X11Windows, 'accessibilityBusAddress' | 'popups'>,
   ) {
     this.registry = new Reopening(
-      () => Registry.open(session, addressOnDisplay),
+      () => Registry.open(session, () => display.accessibilityBusAddress()),
       (registry) => registry,
     );
   }
@@ -109,7 +110,7 @@ export class LinuxAccessibility implements AccessibilityPort {
 
   async read(address: WindowAddress, request: ReadRequest, deadline: Deadline): Promise<RawTree> {
     const app = await this.connect(address.app);
-    const walk = new WindowWalk(app, address, request, deadline);
+    const walk = new WindowWalk(app, address, request, deadline, this.display);
     const root = await walk.visitWindow(app.refOf(address.window.id));
     if (!root) throw closed();
     const unbuilt = walk.unbuilt || (app.toolkit.browser && address.frame !== undefined && root.children.length === 0);
@@ -121,7 +122,7 @@ export class LinuxAccessibility implements AccessibilityPort {
 
   async readRange(address: WindowAddress, tableId: string, range: CellRange, deadline: Deadline): Promise<RawTree> {
     const app = await this.connect(address.app);
-    const walk = new WindowWalk(app, address, { all: true, full: true }, deadline);
+    const walk = new WindowWalk(app, address, { all: true, full: true }, deadline, this.display);
     const table = await walk.examineInPlace(app.refOf(tableId));
     if (!table) throw closed();
     await readRange(walk, table, range);

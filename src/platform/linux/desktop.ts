@@ -38,11 +38,14 @@ end() {
     sleep 0.03
   done
 }
+# Chromium wipes its environment. It quits by itself when the X server goes, and writes to its profile as it does.
+users=$(find /proc/[0-9]*/fd -lname "$dir/*" | cut -d/ -f3 | sort -u)
 end "\${server:-0}"
 end 0
-# Chromium wipes its environment, and quits by itself when the X server goes.
 tries=0
-while ls -l /proc/[0-9]*/fd | grep -qF " $dir/" && [ $((tries += 1)) -le 60 ]; do sleep 0.05; done
+for pid in $users; do
+  while [ -e /proc/$pid/exe ] && [ $((tries += 1)) -le 150 ]; do sleep 0.03; done
+done
 chmod -R u+rwX "$dir"
 rm -rf --one-file-system "$dir"
 `;

@@ -8,7 +8,7 @@ import { X11Windows } from './windows.js';
 export function openLinux(env: Environment): Platform {
   const session = findSession(env);
   const windows = new X11Windows(session);
-  const accessibility = new LinuxAccessibility(session, () => windows.accessibilityBusAddress());
+  const accessibility = new LinuxAccessibility(session, windows);
   return {
     stateDir: (base) => stateDirOf(session, base),
     terminalWindowId: env.WINDOWID,

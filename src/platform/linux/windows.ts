@@ -95,10 +95,17 @@ export class X11Windows implements WindowsPort {
       x.property(x.root, atom('_NET_ACTIVE_WINDOW')),
     ]);
     const managed = stacking.length > 0 || active.length > 0;
-    const ids = managed ? words(stacking) : await x.topLevels();
+    const ids = managed ? words(stacking) : await x.topLevels('windows');
     const windows = await Promise.all(ids.reverse().map((id) => describeWindow(display, id, words(active)[0])));
     // Without a window manager's list, only a class tells an app's window from a toolkit's helper.
     return windows.flatMap((window) => (window && (managed || window.appNames.length > 0) ? window : []));
+  }
+
+  /** Where the open menus and other popups are, front to back. */
+  async popups(): Promise<Rect[]> {
+    const { x } = await this.display.get();
+    const rects = await Promise.all((await x.topLevels('popups')).reverse().map((id) => x.rectangle(id)));
+    return rects.filter((rect) => rect !== undefined);
   }
 
   /** The accessibility bus that belongs to this display; empty if none has been started. */

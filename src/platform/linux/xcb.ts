@@ -164,8 +164,8 @@ export class XConnection {
     };
   }
 
-  /** The root's children that are mapped and are not menus or tooltips, bottom first. */
-  async topLevels(): Promise<number[]> {
+  /** The root's mapped children, bottom first: the menus and tooltips that bypass the window manager, or the others. */
+  async topLevels(kind: 'popups' | 'windows'): Promise<number[]> {
     const XCB_MAP_STATE_VIEWABLE = 2;
     const tree = await this.request((handle) => this.xcb.queryTree(handle, this.root));
     const children = tree ? words(tree.subarray(32)) : [];
@@ -173,7 +173,9 @@ export class XConnection {
       children.map((child) => this.request((handle) => this.xcb.getAttributes(handle, child))),
     );
     return children.filter(
-      (_, at) => attributes[at]?.readUInt8(26) === XCB_MAP_STATE_VIEWABLE && !attributes[at].readUInt8(27),
+      (_, at) =>
+        attributes[at]?.readUInt8(26) === XCB_MAP_STATE_VIEWABLE &&
+        attributes[at].readUInt8(27) === Number(kind === 'popups'),
     );
   }
 

@@ -68,7 +68,7 @@ function visitChildren(walk: Walk, subject: Subject): Promise<Slots> | Slots {
 /** Whether nothing under an element is worth a call. */
 function isClosed(walk: Walk, { element, role, native, states, childCount, inside }: Subject): boolean {
   if (native === 'password text' && inside.document) return true;
-  if (role === 'scrollbar' || role === 'separator' || (inside.shut && !walk.request.all)) return true;
+  if (role === 'scrollbar' || (inside.shut && !walk.request.all)) return true;
   if (walk.request.all || role !== 'menuitem' || !walk.app.toolkit.openMenusAreSelected || element.flow) return false;
   if (has(states, STATE.SELECTED) || native !== 'menu') return false;
   walk.hidden += Math.max(0, childCount);

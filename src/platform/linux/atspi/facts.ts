@@ -28,7 +28,7 @@ export interface Info {
 
 interface Known {
   info?: Info;
-  role?: number;
+  role?: Soon<number | undefined>;
   states?: StateSet;
   /** Known to be neither showing nor editable. */
   dormant?: boolean;
@@ -54,7 +54,7 @@ const STATELESS: ReadonlySet<NativeRole> = new Set([
 ]);
 const PLAINLY_SHOWING: StateSet = [(1 << STATE.SHOWING) | (1 << STATE.ENABLED), 0];
 
-type Soon<T> = T | Promise<T>;
+export type Soon<T> = T | Promise<T>;
 
 /** The basic facts about elements during one read: from a bulk reply of this read if it has them, else from the app. */
 export class Facts {
@@ -65,7 +65,9 @@ export class Facts {
   constructor(private readonly app: App) {}
 
   role(ref: Ref): Soon<number | undefined> {
-    return this.known.get(this.app.idOf(ref))?.role ?? this.app.call(ref, GET_ROLE);
+    const entry = this.entry(ref);
+    entry.role ??= this.app.call(ref, GET_ROLE);
+    return entry.role;
   }
 
   states(ref: Ref): Soon<StateSet | undefined> {
@@ -82,7 +84,7 @@ export class Facts {
   }
 
   knownShowingChildren(ref: Ref): Ref[] | undefined {
-    return this.onlyShowing && this.known.get(this.app.idOf(ref))?.children;
+    return this.onlyShowing && this.entry(ref).children;
   }
 
   isDormant(ref: Ref): boolean {

@@ -1,4 +1,4 @@
-import type { State } from '../../../tree/element.js';
+import type { Element, State } from '../../../tree/element.js';
 import { isInteractive, type Role } from '../../../tree/roles.js';
 import { has, STATE, type StateSet } from './protocol.js';
 
@@ -103,15 +103,15 @@ export function plainRole(native: NativeRole): Role {
 }
 
 /** The role of an element, which for a few native roles depends on where it stands. */
-export function roleOf(native: NativeRole, parent: Role | undefined, inDocument: boolean, states: StateSet): Role {
+export function roleOf(native: NativeRole, holder: Element | undefined, inDocument: boolean, states: StateSet): Role {
   const role = plainRole(native);
+  const parent = holder?.role;
   if (parent === undefined) {
     if (role === 'alert') return 'alertdialog';
     return role === 'group' ? 'window' : role;
   }
-  // GTK has one element for a submenu and the item that opens it.
-  if (native === 'menu' && (parent === 'menubar' || parent === 'menu' || (parent === 'menuitem' && !inDocument)))
-    return 'menuitem';
+  // GTK 3 has one element for a submenu and the item that opens it.
+  if (native === 'menu' && !inDocument && (parent === 'menubar' || holder?.nativeRole === 'menu')) return 'menuitem';
   if (role === 'menu' && parent === 'combobox') return 'listbox';
   if ((role === 'listitem' || role === 'menuitem') && parent === 'listbox') return 'option';
   if (!inDocument) return native === 'list' ? 'listbox' : role;

@@ -55,6 +55,22 @@ export class Space {
     return [Math.round((x - this.dx) / this.scale), Math.round((y - this.dy) / this.scale), this.type];
   }
 
+  /**
+   * The space of a popover that claims to be at `claimed`, a margin below `anchor`. Its real window is the smallest of
+   * `popups` that can hold it with only a margin and a shadow to spare.
+   */
+  ofPopover(claimed: Rect, anchor: Rect | undefined, popups: Rect[]): Space {
+    const MOST_SPARE = 100 * this.scale;
+    const spare = ({ width, height }: Rect): number[] => [width - claimed.width, height - claimed.height];
+    const fitting = popups.filter((popup) => spare(popup).every((gap) => gap >= 0 && gap <= MOST_SPARE));
+    const [real] = fitting.sort((a, b) => a.width + a.height - b.width - b.height);
+    if (!real) return this;
+    const [across = 0, down = 0] = spare(real);
+    const margin = Math.min(down, Math.max(0, claimed.y - (anchor ?? claimed).y));
+    const [x, y] = [real.x + across / 2, real.y + (down + margin) / 2];
+    return new Space(this.type, this.scale, this.dx + x - claimed.x, this.dy + y - claimed.y);
+  }
+
   /** The space in which `extents`, which should fill `parent`, do so. */
   alignedTo(parent: Rect, extents: Extents): Space {
     return new Space(this.type, this.scale, parent.x - extents[0] * this.scale, parent.y - extents[1] * this.scale);

@@ -148,7 +148,10 @@ async function readHeaders(walk: Walk, subject: Subject, columns: number[]): Pro
     columns.map(async (column) => {
       const ref = await walk.app.call(subject.ref, GET_COLUMN_HEADER, column);
       const header = ref && (await walk.visit(ref, subject.inside));
-      return header && Object.assign(header, { role: 'columnheader', column });
+      // Qt makes a new object for a header each time that it is asked.
+      return (
+        header && Object.assign(header, { id: `${subject.element.id}#header${column}`, role: 'columnheader', column })
+      );
     }),
   );
   const named = present(headers);

@@ -40,8 +40,10 @@ export interface Toolkit {
   comboNamedByValue: boolean;
   /** LibreOffice places its own widgets as if the native menu bar took no room, and the GTK ones in them correctly. */
   shiftedRootPane: boolean;
-  /** LibreOffice wraps showing widgets, such as the formula line, in panels that are not SHOWING. */
-  unshownPanels: boolean;
+  /** Roles that can lack SHOWING while their children have it: GTK 3's viewport once scrolled, and LibreOffice's panels. */
+  seeThrough: NativeRole[];
+  /** A popover's extents count from the widget that it hangs on, not from where it is, as in GTK 4. */
+  misplacesPopovers: boolean;
 }
 
 const PLAIN: Toolkit = {
@@ -64,11 +66,19 @@ const PLAIN: Toolkit = {
   unmarkedPasswords: false,
   comboNamedByValue: false,
   shiftedRootPane: false,
-  unshownPanels: false,
+  seeThrough: [],
+  misplacesPopovers: false,
 };
 
-const GTK3: Toolkit = { ...PLAIN, getAll: true, items: 'when small', pageInTab: true, openMenusAreSelected: true };
-const LIBREOFFICE: Toolkit = { ...GTK3, shiftedRootPane: true, unshownPanels: true };
+const GTK3: Toolkit = {
+  ...PLAIN,
+  getAll: true,
+  items: 'when small',
+  pageInTab: true,
+  openMenusAreSelected: true,
+  seeThrough: ['viewport'],
+};
+const LIBREOFFICE: Toolkit = { ...GTK3, shiftedRootPane: true, seeThrough: ['viewport', 'panel'] };
 const QT: Toolkit = { ...PLAIN, fractionalScale: true, containersClip: true, comboNamedByValue: true };
 const BROWSER: Toolkit = { ...PLAIN, getAll: true, browser: true };
 const CHROMIUM: Toolkit = { ...BROWSER, hypertext: 'never', commonRoles: ['static'] };
@@ -89,6 +99,7 @@ const GTK4: Toolkit = {
   placeholderNames: true,
   inheritsDisabled: true,
   unmarkedPasswords: true,
+  misplacesPopovers: true,
 };
 
 export function toolkitOf(toolkitName: string, version: string, appName: string): Toolkit {
@@ -114,4 +125,9 @@ export function realName(name: string, native: NativeRole): string {
   if (/^(?:Gtk|Adw|Hdy)[A-Z]\w*$/.test(name) || (plain && /^(?:[A-Z][a-z\d]+){2,}$/.test(name))) return '';
   if (native === 'page tab list' ? name === 'Tab list' : name === 'Tab' && (plain || native === 'page tab')) return '';
   return plain || native === 'page tab' ? name.replace(/_(?=\S)/, '') : name;
+}
+
+/** Whether a GTK 4 widget has a window of its own. Only its stand-in name tells that of one that is not a menu. */
+export function isPopover(name: string, native: NativeRole): boolean {
+  return native === 'menu' || /^Gtk(?:\w*Popover|EmojiChooser)$/.test(name);
 }

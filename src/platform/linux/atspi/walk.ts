@@ -1,12 +1,13 @@
 import type { Deadline } from '../../../deadline.js';
 import { type Element, isOffscreen } from '../../../tree/element.js';
-import { hasArea, intersect, overlaps, type Rect } from '../../../tree/geometry.js';
-import { isInteractive, kindOf, MENU_ITEM_ROLES, type Role } from '../../../tree/roles.js';
+import { hasArea, type Rect } from '../../../tree/geometry.js';
+import { isInteractive, type Role } from '../../../tree/roles.js';
 import type { ReadRequest, WindowAddress } from '../../ports.js';
 import type { App } from './app.js';
 import { MANY_CHILDREN, MANY_ON_A_PAGE, readChildren } from './children.js';
 import { readContent } from './content.js';
-import { Facts } from './facts.js';
+import { Facts, type Soon } from './facts.js';
+import { locate, needsExtents, realign, type Shape } from './placement.js';
 import {
   type Extents,
   GET_EXTENTS,
@@ -21,20 +22,15 @@ import {
 import { isDisabled, type NativeRole, nativeRole, plainRole, roleOf, statesOf } from './roles.js';
 import { Space } from './space.js';
 import { adoptStrays } from './strays.js';
-import { realName, type Toolkit } from './toolkits.js';
+import { isPopover, realName, type Toolkit } from './toolkits.js';
 import type { Place, Subject, Walk } from './visit.js';
 
 const MOST_ELEMENTS = 100_000;
 const DEEPEST = 500;
 /** Stands for the states of an off-screen element that has none worth a call. */
 const DORMANT: StateSet = [1 << STATE.ENABLED, 0];
-const DECORATION: ReadonlySet<Role> = new Set(['img', 'separator', 'scrollbar']);
-const CLIPPING: ReadonlySet<NativeRole> = new Set(['scroll pane', 'viewport', 'table', 'tree table', 'document web']);
-
-/** Whether what an element holds is drawn in a window of its own. */
-function opensPopup(role: Role): boolean {
-  return role === 'menu' || role === 'combobox' || role === 'tooltip' || MENU_ITEM_ROLES.has(role);
-}
+/** Roles that say nothing without a name. */
+const BOXES: ReadonlySet<Role> = new Set(['group', 'img', 'separator', 'scrollbar']);
 
 /** Reads one window. Every element's calls go out as soon as its parent's reply is in, so the app is never idle. */
 export class WindowWalk implements Walk {
@@ -52,6 +48,7 @@ export class WindowWalk implements Walk {
     address: WindowAddress,
     readonly request: ReadRequest,
     readonly deadline: Deadline,
+    private readonly display: { popups(): Promise<Rect[]> },
   ) {
     this.facts = new Facts(app);
     const space = Space.of(address, app.toolkit);
@@ -118,126 +115,112 @@ export class WindowWalk implements Walk {
   private async examine(ref: Ref, place: Place): Promise<Subject | undefined> {
     const { app, facts, request } = this;
     const { toolkit } = app;
-    const id = app.idOf(ref);
-    // Some apps list an element twice, or under itself.
-    if (isNull(ref) || this.seen.has(id) || !this.proceed()) return undefined;
-    if (place.depth > DEEPEST) {
-      this.cut = true;
-      return undefined;
-    }
-    this.seen.add(id);
-
-    let number: number | undefined;
-    let states: StateSet | undefined = DORMANT;
-    if (facts.isDormant(ref)) number = await facts.role(ref);
-    if (number === undefined || isInteractive(plainRole(nativeRole(number)))) states = await facts.states(ref);
+    if (!this.admit(ref, place)) return undefined;
+    const states = await this.statesOf(ref);
     if (!states || has(states, STATE.DEFUNCT)) return undefined;
 
-    let showing = toolkit.marksShowing ? has(states, STATE.SHOWING) : true;
-    if (!showing && toolkit.unshownPanels && !place.offscreen && place.parent?.role !== 'menuitem') {
-      number = await facts.role(ref);
-      showing = number !== undefined && nativeRole(number) === 'panel';
-    }
     // Only in a browser can an element be on screen when its parent is not.
-    showing &&= !place.shut && (!place.offscreen || toolkit.browser);
+    const possible = !place.shut && (!place.offscreen || toolkit.browser);
+    const marked = !toolkit.marksShowing || has(states, STATE.SHOWING);
+    const showing = possible && (marked || (mayBeSeeThrough(place, toolkit) && (await this.isSeeThrough(ref))));
     if (!showing && !request.all) return this.leaveOut();
 
     const askExtents = (): Promise<Extents | undefined> => app.call(ref, GET_EXTENTS, place.space.type);
     // Where every element's extents are needed, they are asked for a round trip sooner.
     const early = showing && toolkit.containersClip ? askExtents().catch(() => undefined) : undefined;
-    const [askedRole, askedInfo] = [number ?? facts.role(ref), facts.info(ref)];
-    const [roleNumber, info] =
-      askedRole instanceof Promise || askedInfo instanceof Promise
-        ? await Promise.all([askedRole, askedInfo])
-        : [askedRole, askedInfo];
-    if (roleNumber === undefined) return undefined;
-    const native = nativeRole(roleNumber);
-    const role = roleOf(native, place.parent?.role, place.document !== undefined, states);
+    const [number, info] = await Promise.all([facts.role(ref), facts.info(ref)]);
+    if (number === undefined) return undefined;
+    const native = nativeRole(number);
+    const role = roleOf(native, place.parent, place.document !== undefined, states);
     const name = toolkit.placeholderNames ? realName(info.name, native) : info.name;
-    const blank = name === '' && !this.mayHoldText(native, place) && (role === 'group' || DECORATION.has(role));
-    if (blank && (info.childCount === 0 || role === 'scrollbar')) return undefined;
-    const measured = showing && (!blank || this.needsBounds(native, info.childCount, place));
+    const blank = name === '' && BOXES.has(role) && !mayHoldText(native, place, toolkit);
+    const { childCount, description } = info;
+    if (blank && (childCount === 0 || role === 'scrollbar')) return undefined;
+
+    const shape: Shape = {
+      role,
+      native,
+      childCount,
+      blank,
+      popover: toolkit.misplacesPopovers && isPopover(info.name, native),
+    };
+    // A viewport that has lost its mark has lost its position too.
+    const measured = showing && (marked || native !== 'viewport') && needsExtents(shape, place, toolkit);
     const extents = measured ? await (early ?? askExtents()) : undefined;
-    const space = toolkit.shiftedRootPane && extents ? this.realign(native, extents, place) : place.space;
-    const bounds = space.toScreen(extents);
-    const offscreen = !showing || !this.isInView(bounds, role, info.childCount, place);
+    const corrected =
+      extents && (shape.popover || toolkit.shiftedRootPane) ? await this.correct(shape, extents, place) : place.space;
+    const { inView, bounds, visible, space, clip } = locate(shape, extents, corrected, place, toolkit);
+    const offscreen = !showing || !inView;
     if (offscreen && !request.all) return this.leaveOut();
 
     const disabled = isDisabled(states) || (toolkit.inheritsDisabled && place.disabled);
+    const document = role === 'document' ? native : place.document;
     const element: Element = {
-      id,
+      id: app.idOf(ref),
       role,
       nativeRole: native,
       name,
-      states: statesOf(states, role, disabled),
+      description,
+      states: offscreen ? [...statesOf(states, role, disabled), 'offscreen'] : statesOf(states, role, disabled),
+      bounds: offscreen ? undefined : bounds,
+      visible: offscreen ? undefined : visible,
+      flow: document !== undefined && document !== 'document spreadsheet',
+      page: role === 'tab' && toolkit.pageInTab && !document,
       children: [],
     };
-    if (offscreen) element.states.push('offscreen');
-    else if (bounds && hasArea(bounds)) {
-      element.bounds = bounds;
-      const visible = place.clip && role !== 'menu' ? intersect(bounds, place.clip) : bounds;
-      if (hasArea(visible) && (visible.width < bounds.width || visible.height < bounds.height))
-        element.visible = visible;
-    }
-    if (info.description !== undefined) element.description = info.description;
-    const document = role === 'document' ? native : place.document;
-    if (document && document !== 'document spreadsheet') element.flow = true;
-    if (role === 'tab' && toolkit.pageInTab && !document) element.page = true;
-
-    const clip = this.clipInside(element, native, place);
     const shut =
       place.shut ||
       (toolkit.browser && role === 'combobox' && !has(states, STATE.EXPANDED) && !has(states, STATE.EDITABLE));
     const inside = { space, clip, parent: element, offscreen, shut, disabled, document, depth: place.depth + 1 };
-    return { ref, element, role, native, states, childCount: info.childCount, place, inside };
+    return { ref, element, role, native, states, childCount, place, inside };
   }
 
-  private mayHoldText(native: NativeRole, { document }: Place): boolean {
-    const { hypertext } = this.app.toolkit;
-    return (
-      hypertext === 'everywhere' || (hypertext === 'in documents' && (document !== undefined || native === 'paragraph'))
+  /** Whether an element is new to this read and within its limits. Some apps list one twice, or under itself. */
+  private admit(ref: Ref, { depth }: Place): boolean {
+    if (isNull(ref) || this.hasSeen(ref) || !this.proceed()) return false;
+    this.seen.add(this.app.idOf(ref));
+    this.cut ||= depth > DEEPEST;
+    return depth <= DEEPEST;
+  }
+
+  private statesOf(ref: Ref): Soon<StateSet | undefined> {
+    const { facts } = this;
+    if (!facts.isDormant(ref)) return facts.states(ref);
+    return Promise.resolve(facts.role(ref)).then((number) =>
+      isInteractive(plainRole(nativeRole(number ?? 0))) ? facts.states(ref) : DORMANT,
     );
   }
 
-  /** Whether the extents of a nameless box are worth a call. Mostly, those of its children say all that matters. */
-  private needsBounds(native: NativeRole, childCount: number, { parent }: Place): boolean {
-    const { marksShowing, containersClip, shiftedRootPane } = this.app.toolkit;
-    if (!parent || CLIPPING.has(native) || childCount > MANY_CHILDREN || containersClip) return true;
-    // Where nothing is marked as showing, an empty size is what spares the walk a hidden page.
-    return marksShowing ? shiftedRootPane && native !== 'filler' : childCount > 1;
+  private async isSeeThrough(ref: Ref): Promise<boolean> {
+    return this.app.toolkit.seeThrough.includes(nativeRole((await this.facts.role(ref)) ?? 0));
+  }
+
+  /** The space of an element that its toolkit may have put in the wrong place. */
+  private async correct({ native, popover }: Shape, extents: Extents, place: Place): Promise<Space> {
+    if (!popover) return realign(native, extents, place, this.top.space);
+    const claimed = place.space.toScreen(extents);
+    return claimed && hasArea(claimed)
+      ? place.space.ofPopover(claimed, place.parent?.bounds, await this.display.popups())
+      : place.space;
   }
 
   private leaveOut(): undefined {
     this.hidden++;
     return undefined;
   }
+}
 
-  private isInView(bounds: Rect | undefined, role: Role, childCount: number, { clip, parent }: Place): boolean {
-    if (!parent) return true;
-    // Without geometry, a container is judged by what it holds.
-    if (!bounds) return true;
-    // On a web page, content can overflow its box, or be fixed in view while the box scrolls away.
-    if (this.app.toolkit.browser && childCount > 0 && !isInteractive(role)) return true;
-    if (role === 'document' && this.app.toolkit.browser) return true;
-    return clip && role !== 'menu' ? overlaps(bounds, clip) : hasArea(bounds);
-  }
+/** Whether a child here that is not SHOWING is worth a second look. */
+function mayBeSeeThrough({ parent }: Place, { seeThrough }: Toolkit): boolean {
+  return seeThrough.includes('panel')
+    ? parent?.role !== 'menuitem'
+    : seeThrough.length > 0 && parent?.nativeRole === 'scroll pane';
+}
 
-  private clipInside({ role, bounds }: Element, native: NativeRole, { clip, parent }: Place): Rect | undefined {
-    if (!parent) return bounds;
-    if (opensPopup(role)) return role === 'menu' ? bounds : undefined;
-    const clips = CLIPPING.has(native) || (this.app.toolkit.containersClip && kindOf(role) !== 'control');
-    if (!clips || !bounds) return clip;
-    return clip ? intersect(clip, bounds) : bounds;
-  }
-
-  /** LibreOffice's root pane fills its GTK parent, and the GTK widgets that it embeds fill theirs. */
-  private realign(native: NativeRole, extents: Extents, { space, parent }: Place): Space {
-    const box = parent?.bounds;
-    if (!box) return space;
-    if (native === 'root pane') return space.alignedTo(box, extents);
-    const plain = this.top.space.toScreen(extents);
-    return plain?.x === box.x && plain.y === box.y && plain.width === box.width ? this.top.space : space;
-  }
+function mayHoldText(native: NativeRole, { document }: Place, { hypertext }: Toolkit): boolean {
+  return (
+    hypertext === 'everywhere' || (hypertext === 'in documents' && (document !== undefined || native === 'paragraph'))
+  );
 }
 
 /** Chromium shows a page as an empty box of no size until it has built the tree, and Firefox as one with no geometry. */
