@@ -9,7 +9,7 @@ export type { TableResult } from './operations/table.js';
 export type { WaitResult } from './operations/wait.js';
 export type { WatchEvent } from './operations/watch.js';
 export { type DesktopOptions, type PrivateDesktop, startDesktop } from './platform/linux/desktop.js';
-export type { CallOptions } from './runtime/execute.js';
+export type { CallOptions } from './operations/execute.js';
 export type { Unread } from './runtime/reader.js';
 export type { State } from './tree/element.js';
 export type { Node, TreeNode } from './tree/node.js';

@@ -14,8 +14,8 @@ import { type Context, defineOperation } from './define.js';
 import { flag, scope, text, whole } from './fields.js';
 import { atMostOne } from './input.js';
 
-/** An app keeps an object for each cell that is read. */
-const MOST_CELLS = 50_000;
+/** An app makes an object for each cell that is read. Calc keeps them, at 7 KB each, and slows as they pile up. */
+const MOST_CELLS = { sheet: 10_000, other: 50_000 };
 const RANGE_LIMIT_MS = 40_000;
 const ON_SCREEN = { all: false, full: true };
 
@@ -73,14 +73,14 @@ function chooseTable(views: View[], nth: number | undefined): Target {
 }
 
 /** The part of `wanted` that a table of this size has. */
-function fit(wanted: CellRange, rows: number, columns: number): CellRange {
+function fit(wanted: CellRange, rows: number, columns: number, most = MOST_CELLS.other): CellRange {
   const range = { ...wanted, bottom: Math.min(wanted.bottom, rows - 1), right: Math.min(wanted.right, columns - 1) };
   if (range.top > range.bottom || range.left > range.right) {
     throw new CwuError('not_found', `The range lies outside the table, which has ${rows} rows and ${columns} columns.`);
   }
   const cells = (range.bottom - range.top + 1) * (range.right - range.left + 1);
-  if (cells <= MOST_CELLS) return range;
-  throw new CwuError('bad_input', `${rangeName(range)} has ${cells} cells, and one call reads at most ${MOST_CELLS}.`, {
+  if (cells <= most) return range;
+  throw new CwuError('bad_input', `${rangeName(range)} has ${cells} cells, and one call reads at most ${most}.`, {
     hint: 'Read it in smaller ranges, such as A1:J1000.',
   });
 }
@@ -96,7 +96,7 @@ async function readGrid({ view, element }: Target, wanted: CellRange, { desktop,
   if (element.grid.rows === 0) return toGrid(element);
   // The cells of a long list's rows are the rows' children, whose number the app does not tell.
   const listed = element.grid.columns === 1;
-  const range = fit(listed ? { ...wanted, left: 0 } : wanted, element.grid.rows, element.grid.columns);
+  const range = fit(listed ? { ...wanted, left: 0 } : wanted, element.grid.rows, element.grid.columns, MOST_CELLS[element.grid.sheet ? 'sheet' : 'other']);
   const limit = deadline.within(RANGE_LIMIT_MS);
   const raw = await deadline.cancellable(
     desktop.platform.accessibility.readRange(view.address, element.id, range, limit),

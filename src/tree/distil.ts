@@ -34,6 +34,7 @@ function simplifyCombo(combo: Element): Element {
     if (part.role === 'textbox') {
       combo.value = part.value;
       combo.name ||= part.name;
+      rest.push(...part.children);
       combo.description ||= part.description;
       combo.states = mergeStates(combo.states, [...part.states, 'editable']);
     } else if (part.role === 'button' || part.role === 'text') {

@@ -117,12 +117,14 @@ export class WindowWalk implements Walk {
     const { toolkit } = app;
     if (!this.admit(ref, place)) return undefined;
     const states = await this.statesOf(ref);
-    if (!states || has(states, STATE.DEFUNCT)) return undefined;
+    if (!states) return undefined;
 
     // Only in a browser can an element be on screen when its parent is not.
     const possible = !place.shut && (!place.offscreen || toolkit.browser);
     const marked = !toolkit.marksShowing || has(states, STATE.SHOWING);
     const showing = possible && (marked || (mayBeSeeThrough(place, toolkit) && (await this.isSeeThrough(ref))));
+    // LibreOffice calls the panel around its formula line defunct, and goes on using it.
+    if (has(states, STATE.DEFUNCT) && (marked || !showing)) return undefined;
     if (!showing && !request.all) return this.leaveOut();
 
     const askExtents = (): Promise<Extents | undefined> => app.call(ref, GET_EXTENTS, place.space.type);

@@ -1,8 +1,8 @@
 import { Deadline } from '../deadline.js';
 import { CwuError, hasCode } from '../errors.js';
-import type { Context, Operation } from '../operations/define.js';
-import { validate } from '../operations/input.js';
-import type { Desktop } from './desktop.js';
+import type { Context, Operation } from './define.js';
+import { validate } from './input.js';
+import type { Desktop } from '../runtime/desktop.js';
 
 export interface CallOptions {
   signal?: AbortSignal;

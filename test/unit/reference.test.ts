@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { flagOf } from '../../commands/operation.js';
+import { createProgram } from '../../commands/program.js';
+import { OPERATIONS } from '../../src/operations/index.js';
+import { fieldsOf } from '../../src/operations/input.js';
+
+const table = (header, rows) => [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const code = (text) => `\`${text}\``;
+
+function section(command) {
+  const operation = OPERATIONS.find(({ name }) => name === command.name());
+  const parts = [`## ${command.name()}`, command.description(), code(`cwu ${command.name()} ${command.usage()}`)];
+  if (operation) {
+    const onCli = (field) => (operation.positionals?.includes(field.name) ? field.name.toUpperCase() : flagOf(operation, field));
+    parts.push(table(['CLI', 'MCP and library', 'Meaning'], fieldsOf(operation).map((field) => [code(onCli(field)), code(field.name), field.description])));
+    parts.push(['```sh', ...operation.examples, '```'].join('\n'));
+  } else if (command.options.length > 0) {
+    const meaning = ({ description, defaultValue }) => (defaultValue ? `${description} The default is ${defaultValue}.` : description);
+    parts.push(table(['CLI', 'Meaning'], command.options.map((option) => [code(option.flags), meaning(option)])));
+  }
+  return parts.join('\n\n');
+}
+
+test('the reference page is what the declarations say; `npm run docs` rewrites it', async () => {
+  const intro = 'This page is generated from the declarations by `npm run docs`. Every operation also takes `--json`.';
+  const page = ['# Reference', intro, ...createProgram(() => true).commands.map(section)].join('\n\n');
+  await expect(`${page}\n`).toMatchFileSnapshot('../../docs/reference.md');
+});
