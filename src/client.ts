@@ -1,7 +1,7 @@
 import type { Query, Stream } from './operations/define.js';
+import { type CallOptions, execute, executeStream } from './operations/execute.js';
 import { OPERATIONS, type operations } from './operations/index.js';
 import { Desktop } from './runtime/desktop.js';
-import { type CallOptions, execute, executeStream } from './operations/execute.js';
 import { type Environment, readSettings } from './settings.js';
 
 type Method<Given, Outcome> =

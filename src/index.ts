@@ -1,6 +1,7 @@
 export { type Cwu, type CwuOptions, createCwu } from './client.js';
 export { CwuError, type Delivery, type ErrorCode, type ErrorData } from './errors.js';
 export type { ClickableResult, Control } from './operations/clickable.js';
+export type { CallOptions } from './operations/execute.js';
 export type { FindResult, Match } from './operations/find.js';
 export type { WindowInfo } from './operations/list.js';
 export type { ReadResult } from './operations/read.js';
@@ -9,7 +10,6 @@ export type { TableResult } from './operations/table.js';
 export type { WaitResult } from './operations/wait.js';
 export type { WatchEvent } from './operations/watch.js';
 export { type DesktopOptions, type PrivateDesktop, startDesktop } from './platform/linux/desktop.js';
-export type { CallOptions } from './operations/execute.js';
 export type { Unread } from './runtime/reader.js';
 export type { State } from './tree/element.js';
 export type { Node, TreeNode } from './tree/node.js';

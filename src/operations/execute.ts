@@ -1,8 +1,8 @@
 import { Deadline } from '../deadline.js';
 import { CwuError, hasCode } from '../errors.js';
+import type { Desktop } from '../runtime/desktop.js';
 import type { Context, Operation } from './define.js';
 import { validate } from './input.js';
-import type { Desktop } from '../runtime/desktop.js';
 
 export interface CallOptions {
   signal?: AbortSignal;

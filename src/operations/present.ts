@@ -1,9 +1,9 @@
 import type { CwuError } from '../errors.js';
 import { toJsonLine } from '../json.js';
 import type { Desktop } from '../runtime/desktop.js';
-import { type CallOptions, execute, executeStream } from './execute.js';
 import type { Paint } from '../tree/render.js';
 import type { Query, Stream } from './define.js';
+import { type CallOptions, execute, executeStream } from './execute.js';
 
 /** Where an interface wants an operation's output. */
 export interface Output {

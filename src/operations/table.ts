@@ -96,7 +96,12 @@ async function readGrid({ view, element }: Target, wanted: CellRange, { desktop,
   if (element.grid.rows === 0) return toGrid(element);
   // The cells of a long list's rows are the rows' children, whose number the app does not tell.
   const listed = element.grid.columns === 1;
-  const range = fit(listed ? { ...wanted, left: 0 } : wanted, element.grid.rows, element.grid.columns, MOST_CELLS[element.grid.sheet ? 'sheet' : 'other']);
+  const range = fit(
+    listed ? { ...wanted, left: 0 } : wanted,
+    element.grid.rows,
+    element.grid.columns,
+    MOST_CELLS[element.grid.sheet ? 'sheet' : 'other'],
+  );
   const limit = deadline.within(RANGE_LIMIT_MS);
   const raw = await deadline.cancellable(
     desktop.platform.accessibility.readRange(view.address, element.id, range, limit),

@@ -47,6 +47,20 @@ function simplifyCombo(combo: Element): Element {
   return withChildren(combo, rest);
 }
 
+/** GTK 3 has a cell within a cell for each icon, box and text that a column draws. */
+function mergeCell(cell: Element): Element {
+  const name = [...new Set([cell, ...cell.children].map((part) => part.name).filter(Boolean))].join(' ');
+  return {
+    ...cell,
+    name,
+    states: cell.children.reduce(
+      (all, part) => (part.states.includes('checked') ? mergeStates(all, ['checked']) : all),
+      cell.states,
+    ),
+    children: [],
+  };
+}
+
 /** Gives an element the text inside it as its name, and drops text that repeats the name. */
 function absorbText(element: Element): Element {
   const { children } = element;
@@ -67,10 +81,13 @@ function absorbText(element: Element): Element {
   const allText = children.every((child) => child.role === 'text' && isBare(child));
   if (allText && (pressable || children.length === 1) && element.value === undefined) {
     const joined = { ...only, name: children.map((child) => child.name).join(' ') };
-    if (!element.name || sameName(element, joined)) return { ...element, name: joined.name, children: [] };
+    // GTK 4 can say a button's label twice in its name.
+    if (!element.name || sameName(element, joined) || element.name === `${joined.name} ${joined.name}`)
+      return { ...element, name: joined.name, children: [] };
   }
   if (children.length === 1 && only.role === 'text' && only.value === undefined && !element.value) {
-    if (!element.name || sameName(element, only)) return { ...element, name: only.name, children: only.children };
+    if (sameName(element, only) || only.name.includes(element.name))
+      return { ...element, name: only.name, children: only.children };
   }
   if (children.length === 1 && only.role === 'img' && pressable && !element.name) {
     return { ...element, name: only.name, children: [] };
@@ -109,6 +126,8 @@ function simplify(raw: Element): Element[] {
   const { role, children } = element;
   const kind = kindOf(role);
   if (role === 'combobox') return [simplifyCombo(element)];
+  if (role === 'cell' && children.length > 0 && children.every((part) => part.role === 'cell' && isBare(part)))
+    return [mergeCell(element)];
   if (role === 'tablist') return liftPages(element);
   if (role === 'tab' && element.page) return [element];
   if (role === 'row') return children.length > 0 ? [{ ...element, name: '' }] : element.name ? [element] : [];

@@ -33,7 +33,18 @@ function cut(blocks: Block[]): Block[] {
   const rows = split(blocks, 'y', 'height');
   if (rows.length > 1) return rows.flatMap(cut);
   const columns = split(blocks, 'x', 'width');
-  return columns.length > 1 ? columns.flatMap(cut) : rows.flat();
+  return columns.length > 1 ? regroup(columns).flatMap(cut) : rows.flat();
+}
+
+/** Columns whose rows line up are a grid beside something tall, such as a keypad beside its Enter key, and stay together. */
+function regroup(columns: Block[][]): Block[][] {
+  const groups: Block[][] = [];
+  for (const column of columns) {
+    const last = groups.at(-1);
+    if (last && split([...last, ...column], 'y', 'height').length > 1) last.push(...column);
+    else groups.push(column);
+  }
+  return groups;
 }
 
 /** Siblings from top to bottom and left to right. One without geometry stays behind the sibling before it. */

@@ -1,5 +1,5 @@
 // Times cwu beside its peers, one app at a time on a desktop of its own, and prints Markdown tables.
-// Usage: npm run bench [-- [--quick] APP...]. With --quick it leaves out xa11y, which takes most of the time.
+// Usage: npm run bench [-- [--quick] APP... operations]. With --quick it leaves out xa11y, which takes most of the time.
 import { once } from 'node:events';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -7,35 +7,15 @@ import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { APPS } from '../harness/apps.mjs';
 import { BIN, openStage, PYTHON, ROOT } from '../harness/stage.mjs';
+import { benchOperations } from './operations.mjs';
+import { ms, newProcess, printTable, race, timed, WARM_UP } from './timing.mjs';
 
 const HERE = join(ROOT, 'test/bench');
 const PYATSPI = join(HERE, 'pyatspi_peer.py');
 const XA11Y = join(HERE, 'node_modules/.bin/xa11y');
 const BENCHED = ['gtk3-widget-factory', 'gtk4-widget-factory', 'featherpad', 'chromium', 'firefox', 'calc'];
-const ROUNDS = 15;
-const WARM_UP = 10;
-/** A contender sits out the later rounds once it has had this much time. */
-const BUDGET_MS = 8000;
 
 const { values: options, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
-
-function median(times) {
-  return times.toSorted((a, b) => a - b)[times.length >> 1];
-}
-
-/** Runs the contenders in turn, round after round, so that all meet the same load. Gives each one's median. */
-async function race(contenders, warmUp) {
-  const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
-  for (let round = 0; round < warmUp + ROUNDS; round++) {
-    for (const [name, contender] of Object.entries(contenders)) {
-      const spent = times[name].reduce((sum, ms) => sum + ms, 0);
-      if (spent < BUDGET_MS || times[name].length < 3) times[name].push(await contender());
-    }
-  }
-  return Object.fromEntries(
-    Object.entries(times).map(([name, all]) => [name, median(all.slice(Math.min(warmUp, all.length >> 2)))]),
-  );
-}
 
 /** A peer that stays running, and times one walk for each line that it gets. */
 function warmPeer(stage, program, args) {
@@ -53,27 +33,10 @@ function warmPeer(stage, program, args) {
   };
 }
 
-function timed(work) {
-  return async () => {
-    const started = performance.now();
-    await work();
-    return performance.now() - started;
-  };
-}
-
-function newProcess(stage, program, ...args) {
-  return async () => {
-    const { code, stderr, ms } = await stage.run(program, args);
-    if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
-    return ms;
-  };
-}
-
 function fastest(times, prefix) {
   return Math.min(...Object.entries(times).flatMap(([name, ms]) => (name.startsWith(prefix) ? ms : [])));
 }
 
-const ms = (time) => time.toFixed(time < 100 ? 1 : 0);
 const versus = (peer, own) => (Number.isFinite(peer) ? `${ms(peer)} (${(peer / own).toFixed(1)}x)` : 'not run');
 
 async function benchApp(name, tables) {
@@ -141,16 +104,12 @@ async function benchApp(name, tables) {
   }
 }
 
-function printTable(title, [header, ...rows]) {
-  console.log(`\n${title}\n`);
-  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
-}
-
 const tables = {
   warm: [['App', 'Read', 'cwu, MCP', 'cwu, library', 'pyatspi', 'pyatspi with old answers', 'xa11y']],
   cold: [['App', 'cwu', 'Bare Node', 'pyatspi', '`xa11y tree`', "cwu's peak MB", "cwu's bytes"]],
 };
-for (const name of positionals.length > 0 ? positionals : BENCHED) {
+const chosen = positionals.length > 0 ? positionals : [...BENCHED, 'operations'];
+for (const name of chosen.filter((part) => part !== 'operations')) {
   console.error(`Timing ${name}...`);
   await benchApp(name, tables);
 }
@@ -159,3 +118,4 @@ console.log(
 );
 printTable('Warm', tables.warm);
 printTable('As a new process', tables.cold);
+if (chosen.includes('operations')) await benchOperations();

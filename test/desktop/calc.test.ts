@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { APPS, STOCK } from '../harness/apps.mjs';
-import { clickAt, readNodes } from '../harness/fixtures.mjs';
+import { clickAt, nodesOf, readNodes } from '../harness/fixtures.mjs';
 import { until } from '../harness/stage.mjs';
 import { useStage } from '../harness/suite.js';
 
@@ -38,7 +38,7 @@ test('a click at the middle of a cell selects that cell, as the name box and the
     10_000,
   );
   const bar = (await readNodes(stage, {})).find(({ name }) => name === 'Formula Tool Bar');
-  expect(bar.children.map(({ name, value }) => value ?? name)).toContain('Pear, big');
+  expect(nodesOf(bar.children).map(({ name, value }) => value ?? name)).toContain('Pear, big');
 });
 
 test('Calc stays small and responsive whatever it is asked', async () => {

@@ -28,10 +28,14 @@ const { type } = fc.letrec((tie) => ({
     tie('type').map(([signature, value]) => [`a${signature}`, fc.array(value, { maxLength: 3 })]),
     tie('type').map(([signature, value]) => ['v', value.map((inner) => [signature, inner])]),
     tie('type').map(([signature, value]) => [`a{s${signature}}`, fc.array(fc.tuple(text, value), { maxLength: 3 })]),
-    fc.array(tie('type'), { minLength: 1, maxLength: 3 }).map((members) => [`(${members.map(([it]) => it).join('')})`, fc.tuple(...members.map(([, it]) => it))]),
+    fc
+      .array(tie('type'), { minLength: 1, maxLength: 3 })
+      .map((members) => [`(${members.map(([it]) => it).join('')})`, fc.tuple(...members.map(([, it]) => it))]),
   ),
 }));
-const message = fc.array(type, { maxLength: 3 }).chain((types) => fc.tuple(fc.constant(types.map(([it]) => it).join('')), fc.tuple(...types.map(([, it]) => it))));
+const message = fc
+  .array(type, { maxLength: 3 })
+  .chain((types) => fc.tuple(fc.constant(types.map(([it]) => it).join('')), fc.tuple(...types.map(([, it]) => it))));
 
 test('the fast path decodes every reply as the library does', () => {
   fc.assert(
@@ -49,19 +53,37 @@ test('the fast path decodes every reply as the library does', () => {
 test('the library reads every call that the fast path encodes', () => {
   fc.assert(
     fc.property(message, path, fc.stringMatching(/^[A-Z][a-z]{0,12}$/), ([signature, body], target, member) => {
-      const sent = unmarshall(Buffer.from(callEncoder(':1.7', method('a.b', member, signature, ''))(9, target, body), 'latin1'));
-      expect(sent).toEqual(unmarshall(marshall({ serial: 9, destination: ':1.7', path: target, interface: 'a.b', member, signature, body })));
+      const sent = unmarshall(
+        Buffer.from(callEncoder(':1.7', method('a.b', member, signature, ''))(9, target, body), 'latin1'),
+      );
+      expect(sent).toEqual(
+        unmarshall(
+          marshall({ serial: 9, destination: ':1.7', path: target, interface: 'a.b', member, signature, body }),
+        ),
+      );
     }),
   );
 });
 
 test('a reply that is cut short throws', () => {
-  const bytes = marshall({ type: 2, serial: 1, replySerial: 1, signature: 'a(so)u', body: [[[':1.1', '/a']], 7] }).toString('latin1');
-  for (let length = bytes.length - 20; length < bytes.length; length++) expect(() => decode(bytes.slice(0, length))).toThrow();
+  const bytes = marshall({
+    type: 2,
+    serial: 1,
+    replySerial: 1,
+    signature: 'a(so)u',
+    body: [[[':1.1', '/a']], 7],
+  }).toString('latin1');
+  for (let length = bytes.length - 20; length < bytes.length; length++)
+    expect(() => decode(bytes.slice(0, length))).toThrow();
 });
 
 test('a bus on an abstract socket is reached', async () => {
-  const daemon = spawn('dbus-daemon', ['--session', '--nofork', '--print-address', `--address=unix:abstract=cwu-test-${process.pid}`]);
+  const daemon = spawn('dbus-daemon', [
+    '--session',
+    '--nofork',
+    '--print-address',
+    `--address=unix:abstract=cwu-test-${process.pid}`,
+  ]);
   onTestFinished(() => void daemon.kill());
   const address = String((await once(daemon.stdout, 'data'))[0]).trim();
   const bus = new Bus(address, 'daemon');
@@ -70,7 +92,9 @@ test('a bus on an abstract socket is reached', async () => {
 });
 
 test('an address that is not a Unix socket is never used', async () => {
-  await expect(new Peer(new Bus('unixexec:path=/bin/false', 'direct'), ':1.1', 'The app').call('/', GET_ID)).rejects.toMatchObject({ code: 'app_gone' });
+  await expect(
+    new Peer(new Bus('unixexec:path=/bin/false', 'direct'), ':1.1', 'The app').call('/', GET_ID),
+  ).rejects.toMatchObject({ code: 'app_gone' });
 });
 
 test('a call that an app never answers counts as refused once a later ping is answered', async () => {

@@ -3,13 +3,34 @@ import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
 /** From the bottom up. A file may import from its own layer and those below. */
-const LAYERS = [/^src\/(tree\/|errors|deadline|reopening|settings|json)|^package\.json/, /^src\/platform\//, /^src\/runtime\//, /^src\/operations\//, /^src\/(index|client)/, /^mcp\//, /^commands\//];
-const CONFINED = { koffi: /^src\/platform\//, 'dbus-native': /^src\/platform\/linux\/dbus\//, sharp: /^src\/image\//, commander: /^commands\//, chalk: /^commands\//, '@modelcontextprotocol': /^mcp\// };
+const LAYERS = [
+  /^src\/(tree\/|errors|deadline|reopening|settings|json)|^package\.json/,
+  /^src\/platform\//,
+  /^src\/runtime\//,
+  /^src\/operations\//,
+  /^src\/(index|client)/,
+  /^mcp\//,
+  /^commands\//,
+];
+const CONFINED = {
+  koffi: /^src\/platform\//,
+  'dbus-native': /^src\/platform\/linux\/dbus\//,
+  sharp: /^src\/image\//,
+  commander: /^commands\//,
+  chalk: /^commands\//,
+  '@modelcontextprotocol': /^mcp\//,
+};
 
-const files = ['src', 'commands', 'mcp'].flatMap((top) => readdirSync(top, { recursive: true }).map((name) => `${top}/${name.replaceAll('\\', '/')}`)).filter((name) => name.endsWith('.ts'));
+const files = ['src', 'commands', 'mcp']
+  .flatMap((top) => readdirSync(top, { recursive: true }).map((name) => `${top}/${name.replaceAll('\\', '/')}`))
+  .filter((name) => name.endsWith('.ts'));
 const source = (file) => readFileSync(file, 'utf8');
 const imports = files.flatMap((file) =>
-  [...source(file).matchAll(/(?:from |import\()'([^']+)'/g)].map(([, target]) => [file, target.startsWith('.') ? posix.join(posix.dirname(file), target) : target, target.startsWith('.')]),
+  [...source(file).matchAll(/(?:from |import\()'([^']+)'/g)].map(([, target]) => [
+    file,
+    target.startsWith('.') ? posix.join(posix.dirname(file), target) : target,
+    target.startsWith('.'),
+  ]),
 );
 const layerOf = (file) => LAYERS.findIndex((layer) => layer.test(file));
 
@@ -23,10 +44,14 @@ test('each library stays in its own folder', () => {
 });
 
 test('only the platform layer and the private desktop reach into a backend', () => {
-  const outside = imports.filter(([file, target]) => /^src\/platform\/\w+\//.test(target) && !file.startsWith('src/platform/'));
+  const outside = imports.filter(
+    ([file, target]) => /^src\/platform\/\w+\//.test(target) && !file.startsWith('src/platform/'),
+  );
   expect(outside.filter(([, target]) => target !== 'src/platform/linux/desktop.js')).toEqual([]);
 });
 
 test('the library neither prints nor exits', () => {
-  expect(files.filter((file) => file.startsWith('src/') && /console\.|process\.(stdout|stderr|exit)/.test(source(file)))).toEqual([]);
+  expect(
+    files.filter((file) => file.startsWith('src/') && /console\.|process\.(stdout|stderr|exit)/.test(source(file))),
+  ).toEqual([]);
 });

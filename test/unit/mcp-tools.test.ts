@@ -3,13 +3,25 @@ import * as z from 'zod/mini';
 import { INSTRUCTIONS, toTool } from '../../mcp/tools.js';
 import { OPERATIONS } from '../../src/operations/index.js';
 
-const PORTABLE = ['type', 'description', 'properties', 'required', 'items', 'enum', 'minimum', 'maximum', 'minItems', 'maxItems'];
+const PORTABLE = [
+  'type',
+  'description',
+  'properties',
+  'required',
+  'items',
+  'enum',
+  'minimum',
+  'maximum',
+  'minItems',
+  'maxItems',
+];
 const tools = JSON.parse(JSON.stringify(OPERATIONS.map(toTool)));
 
 function checkPortable(schema) {
   expect(PORTABLE).toEqual(expect.arrayContaining(Object.keys(schema)));
   expect(['object', 'array', 'string', 'integer', 'number', 'boolean']).toContain(schema.type);
-  for (const inner of [...Object.values(schema.properties ?? {}), ...(schema.items ? [schema.items] : [])]) checkPortable(inner);
+  for (const inner of [...Object.values(schema.properties ?? {}), ...(schema.items ? [schema.items] : [])])
+    checkPortable(inner);
 }
 
 test.each(tools)('$name has a schema that every client takes, and no output schema', (tool) => {
@@ -23,7 +35,8 @@ test.each(OPERATIONS)('the schema of $name says what its validator does', (opera
   const { properties, required } = z.toJSONSchema(operation.input, { io: 'input' });
   const { inputSchema } = tools.find(({ name }) => name === operation.name);
   expect(inputSchema.required).toEqual(required);
-  for (const [name, { type, minimum }] of Object.entries(properties)) expect([inputSchema.properties[name].type, inputSchema.properties[name].minimum]).toEqual([type, minimum]);
+  for (const [name, { type, minimum }] of Object.entries(properties))
+    expect([inputSchema.properties[name].type, inputSchema.properties[name].minimum]).toEqual([type, minimum]);
 });
 
 test.each([
@@ -32,7 +45,9 @@ test.each([
   ['clickable', ['app', 'window', 'pid', 'roles']],
   ['watch', ['app', 'window', 'pid', 'duration', 'interval', 'textOnly']],
 ])('%s keeps its parameter names', (tool, names) => {
-  expect(Object.keys(tools.find(({ name }) => name === tool).inputSchema.properties)).toEqual(expect.arrayContaining(names));
+  expect(Object.keys(tools.find(({ name }) => name === tool).inputSchema.properties)).toEqual(
+    expect.arrayContaining(names),
+  );
 });
 
 test('the instructions fit the shortest limit of any client', () => {

@@ -77,10 +77,19 @@ test('a depth limit counts all that it cuts', () => {
 });
 
 test('a diff is empty for equal trees, and otherwise names what went, came and changed', () => {
-  fc.assert(fc.property(anyWindow(anyText), (window) => void expect(diffTrees(window, structuredClone(window), false)).toEqual([])));
+  fc.assert(
+    fc.property(
+      anyWindow(anyText),
+      (window) => void expect(diffTrees(window, structuredClone(window), false)).toEqual([]),
+    ),
+  );
   const tree = (...children) => el('window', '', { id: 'w' }, ...children);
   const before = tree(el('text', 'old', { id: 'a' }), el('text', 'gone'), el('checkbox', 'Box', { id: 'c' }));
-  const after = tree(el('text', 'new', { id: 'a' }), el('button'), el('checkbox', 'Box', { id: 'c', states: ['checked'] }));
+  const after = tree(
+    el('text', 'new', { id: 'a' }),
+    el('button'),
+    el('checkbox', 'Box', { id: 'c', states: ['checked'] }),
+  );
   const summary = (textOnly) => diffTrees(before, after, textOnly).map(({ type, node }) => `${type} ${node.name}`);
   expect(summary(false)).toEqual(['removed gone', 'changed new', 'added ', 'changed Box']);
   expect(summary(true)).toEqual(['removed gone', 'changed new']);
@@ -94,13 +103,20 @@ test('a change in a long text shows only the place where it differs', () => {
 });
 
 test('plain text is found literally, whatever it holds', () => {
-  fc.assert(fc.property(fc.string({ minLength: 1 }), (text) => void expect(compileSearch({ text })(el('text', `<${text}>`))).toHaveLength(1)));
+  fc.assert(
+    fc.property(
+      fc.string({ minLength: 1 }),
+      (text) => void expect(compileSearch({ text })(el('text', `<${text}>`))).toHaveLength(1),
+    ),
+  );
   expect(compileSearch({ text: 'a.c' })(el('text', 'abc'))).toEqual([]);
   expect(compileSearch({ text: 'CAFÉ au' })(el('text', 'cafe\u0301\u00a0au lait'))).toHaveLength(1);
 });
 
 test('a regular expression that backtracks without end is stopped', () => {
-  expect(() => compileSearch({ text: '(a+)+$', regex: true })(el('text', `${'a'.repeat(60)}!`))).toThrow(/ran for more than/);
+  expect(() => compileSearch({ text: '(a+)+$', regex: true })(el('text', `${'a'.repeat(60)}!`))).toThrow(
+    /ran for more than/,
+  );
 });
 
 test('a role list is either understood or refused as bad input', () => {

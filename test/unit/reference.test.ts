@@ -4,19 +4,32 @@ import { createProgram } from '../../commands/program.js';
 import { OPERATIONS } from '../../src/operations/index.js';
 import { fieldsOf } from '../../src/operations/input.js';
 
-const table = (header, rows) => [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const table = (header, rows) =>
+  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 const code = (text) => `\`${text}\``;
 
 function section(command) {
   const operation = OPERATIONS.find(({ name }) => name === command.name());
   const parts = [`## ${command.name()}`, command.description(), code(`cwu ${command.name()} ${command.usage()}`)];
   if (operation) {
-    const onCli = (field) => (operation.positionals?.includes(field.name) ? field.name.toUpperCase() : flagOf(operation, field));
-    parts.push(table(['CLI', 'MCP and library', 'Meaning'], fieldsOf(operation).map((field) => [code(onCli(field)), code(field.name), field.description])));
+    const onCli = (field) =>
+      operation.positionals?.includes(field.name) ? field.name.toUpperCase() : flagOf(operation, field);
+    parts.push(
+      table(
+        ['CLI', 'MCP and library', 'Meaning'],
+        fieldsOf(operation).map((field) => [code(onCli(field)), code(field.name), field.description]),
+      ),
+    );
     parts.push(['```sh', ...operation.examples, '```'].join('\n'));
   } else if (command.options.length > 0) {
-    const meaning = ({ description, defaultValue }) => (defaultValue ? `${description} The default is ${defaultValue}.` : description);
-    parts.push(table(['CLI', 'Meaning'], command.options.map((option) => [code(option.flags), meaning(option)])));
+    const meaning = ({ description, defaultValue }) =>
+      defaultValue ? `${description} The default is ${defaultValue}.` : description;
+    parts.push(
+      table(
+        ['CLI', 'Meaning'],
+        command.options.map((option) => [code(option.flags), meaning(option)]),
+      ),
+    );
   }
   return parts.join('\n\n');
 }

@@ -40,7 +40,9 @@ test('processes that number the same elements at once get the same numbers', asy
   buildSync({ entryPoints: ['src/runtime/refs.ts'], bundle: true, platform: 'node', outfile: store });
   const script = `const store = new (require(process.argv[1]).RefStore)(process.argv[2], { segment: 50, kept: 1000 });
     console.log(JSON.stringify(Array.from({ length: 600 }, (_, n) => store.assign('app', ['a' + n, 'b' + n])).flat()))`;
-  const runs = await Promise.all([1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, ['-e', script, store, dir])));
+  const runs = await Promise.all(
+    [1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, ['-e', script, store, dir])),
+  );
   expect(new Set(runs.map(({ stdout }) => stdout)).size).toBe(1);
   expect(new Set(JSON.parse(runs[0].stdout)).size).toBe(1200);
 });

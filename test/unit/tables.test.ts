@@ -25,7 +25,8 @@ test.each([
 });
 
 test('any other text is refused as bad input', () => {
-  for (const text of ['', ':', 'A0', 'A1:B', 'A1:B2:C3', '1A']) expect(() => parseRange(text)).toThrow(/is not a range/);
+  for (const text of ['', ':', 'A0', 'A1:B', 'A1:B2:C3', '1A'])
+    expect(() => parseRange(text)).toThrow(/is not a range/);
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'Aa$:019 -') }), (text) => {
       try {
@@ -40,11 +41,16 @@ test('any other text is refused as bad input', () => {
 
 test('the gaps of a sheet come back in a range', () => {
   const table = el('table', '', {}, el('row', '', { row: 2 }, el('cell', 'C3', { value: 'x', row: 2, column: 2 })));
-  expect(toGrid(table, parseRange('B2:C3')).rows).toEqual([['', ''], ['', 'x']]);
+  expect(toGrid(table, parseRange('B2:C3')).rows).toEqual([
+    ['', ''],
+    ['', 'x'],
+  ]);
 });
 
 test('CSV quotes what needs it, and no cell starts a formula', () => {
-  expect(toCsv([['a,b', 'say "hi"', 'two\nlines', '-4.5', '+1', '=A1', ' @cmd', '-2+3', '\t=1']])).toEqual([`"a,b","say ""hi""","two\nlines",-4.5,+1,'=A1,' @cmd,'-2+3,'\\t=1`]);
+  expect(toCsv([['a,b', 'say "hi"', 'two\nlines', '-4.5', '+1', '=A1', ' @cmd', '-2+3', '\t=1']])).toEqual([
+    `"a,b","say ""hi""","two\nlines",-4.5,+1,'=A1,' @cmd,'-2+3,'\\t=1`,
+  ]);
   fc.assert(
     fc.property(fc.constantFrom('=', '+', '-', '@'), anyText, (sign, text) => {
       expect(toCsv([[`${sign}${text}(`]])[0]).toMatch(/^"?'[^\0-\t\v-\x1f]*$/);
@@ -53,7 +59,12 @@ test('CSV quotes what needs it, and no cell starts a formula', () => {
 });
 
 test('the children in view of a long list are found in a number of probes that does not grow with it', async () => {
-  const list = fc.record({ count: fc.integer({ min: 300, max: 1e7 }), where: fc.double({ min: 0, max: 1, noNaN: true }), shown: fc.integer({ min: 1, max: 60 }), blind: fc.boolean() });
+  const list = fc.record({
+    count: fc.integer({ min: 300, max: 1e7 }),
+    where: fc.double({ min: 0, max: 1, noNaN: true }),
+    shown: fc.integer({ min: 1, max: 60 }),
+    blind: fc.boolean(),
+  });
   await fc.assert(
     fc.asyncProperty(list, fc.integer({ min: -100, max: 100 }), async ({ count, where, shown, blind }, error) => {
       const first = Math.floor((count - shown) * where);
@@ -61,7 +72,13 @@ test('the children in view of a long list are found in a number of probes that d
       // A toolkit that gives no position for what is out of view must at least allow a fair guess.
       const found = await findInView(count, blind ? first + error : 0, async (index) => {
         probes++;
-        return index >= first && index < first + shown ? 'in view' : blind ? 'unknown' : index < first ? 'before' : 'after';
+        return index >= first && index < first + shown
+          ? 'in view'
+          : blind
+            ? 'unknown'
+            : index < first
+              ? 'before'
+              : 'after';
       });
       expect(found).toEqual(Array.from({ length: shown }, (_, at) => first + at));
       expect(probes).toBeLessThan(400);
@@ -70,7 +87,10 @@ test('the children in view of a long list are found in a number of probes that d
 });
 
 test('hit tests find every row in view, across a header, hidden rows and empty space', async () => {
-  const rows = fc.array(fc.record({ height: fc.integer({ min: 12, max: 60 }), hiddenBefore: fc.constantFrom(0, 0, 0, 2, 50_000) }), { minLength: 2, maxLength: 40 });
+  const rows = fc.array(
+    fc.record({ height: fc.integer({ min: 12, max: 60 }), hiddenBefore: fc.constantFrom(0, 0, 0, 2, 50_000) }),
+    { minLength: 2, maxLength: 40 },
+  );
   await fc.assert(
     fc.asyncProperty(rows, fc.nat(40), fc.nat(300), async (shown, header, empty) => {
       const pixels = Array(header).fill(undefined);

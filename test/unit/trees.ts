@@ -16,8 +16,16 @@ export function outline({ role, name, value, children }: Element): string {
   return children.length > 0 ? `${head}(${children.map(outline).join(', ')})` : head;
 }
 
-export const anyText = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom('\n', '\r', '\x1b', '\x9b', '"', '\\', '\u202e', '\u2028', 'a', ' ') }));
-export const anyBox = fc.tuple(fc.nat(500), fc.nat(500), fc.integer({ min: 1, max: 200 }), fc.integer({ min: 1, max: 200 }));
+export const anyText = fc.oneof(
+  fc.string({ unit: 'binary' }),
+  fc.string({ unit: fc.constantFrom('\n', '\r', '\x1b', '\x9b', '"', '\\', '\u202e', '\u2028', 'a', ' ') }),
+);
+export const anyBox = fc.tuple(
+  fc.nat(500),
+  fc.nat(500),
+  fc.integer({ min: 1, max: 200 }),
+  fc.integer({ min: 1, max: 200 }),
+);
 
 /** A window of any elements, with names drawn from `names`. */
 export function anyWindow(names: fc.Arbitrary<string>): fc.Arbitrary<Element> {

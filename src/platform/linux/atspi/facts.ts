@@ -3,6 +3,7 @@ import {
   ATSPI_Collection_SORT_ORDER_CANONICAL,
   CACHE_PATH,
   CHILD_COUNT,
+  GET_CHILD,
   GET_CHILDREN,
   GET_ITEMS,
   GET_MATCHES,
@@ -97,7 +98,11 @@ export class Facts {
 
   /** Only for a `count` that is known to be small: asked for all its cells, a spreadsheet hangs. */
   async children(ref: Ref, count: number): Promise<Ref[]> {
-    return this.knownChildren(ref, count) ?? (await this.app.call(ref, GET_CHILDREN)) ?? [];
+    const refs = this.knownChildren(ref, count) ?? (await this.app.call(ref, GET_CHILDREN)) ?? [];
+    // The ATK bridge gives an embedded view only to one who asks by index.
+    if (refs.length > 0 || count !== 1) return refs;
+    const only = await this.app.call(ref, GET_CHILD, 0);
+    return only ? [only] : [];
   }
 
   /** Bulk replies miss elements and give wrong indices, so their children count only if they fill every place. */

@@ -18,6 +18,8 @@ export interface Place {
   offscreen: boolean;
   /** It is in a closed list, and off screen whatever it says. */
   shut: boolean;
+  /** Its parent is the root of a view that another process serves. */
+  atSeam: boolean;
   disabled: boolean;
   /** The native role of the document that it is in. */
   document: NativeRole | undefined;

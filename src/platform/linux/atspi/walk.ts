@@ -58,6 +58,7 @@ export class WindowWalk implements Walk {
       parent: undefined,
       offscreen: false,
       shut: false,
+      atSeam: false,
       disabled: false,
       document: undefined,
       depth: 0,
@@ -121,7 +122,9 @@ export class WindowWalk implements Walk {
 
     // Only in a browser can an element be on screen when its parent is not.
     const possible = !place.shut && (!place.offscreen || toolkit.browser);
-    const marked = !toolkit.marksShowing || has(states, STATE.SHOWING);
+    // The seam to an embedded view, such as WebKit's, has no states at all, and the view under it has no SHOWING.
+    const seam = !toolkit.browser && states.every((word) => word === 0);
+    const marked = !toolkit.marksShowing || has(states, STATE.SHOWING) || seam || place.atSeam;
     const showing = possible && (marked || (mayBeSeeThrough(place, toolkit) && (await this.isSeeThrough(ref))));
     // LibreOffice calls the panel around its formula line defunct, and goes on using it.
     if (has(states, STATE.DEFUNCT) && (marked || !showing)) return undefined;
@@ -173,7 +176,17 @@ export class WindowWalk implements Walk {
     const shut =
       place.shut ||
       (toolkit.browser && role === 'combobox' && !has(states, STATE.EXPANDED) && !has(states, STATE.EDITABLE));
-    const inside = { space, clip, parent: element, offscreen, shut, disabled, document, depth: place.depth + 1 };
+    const inside = {
+      space,
+      clip,
+      parent: element,
+      offscreen,
+      shut,
+      atSeam: seam && ref[0] !== app.busName,
+      disabled,
+      document,
+      depth: place.depth + 1,
+    };
     return { ref, element, role, native, states, childCount, place, inside };
   }
 

@@ -1,0 +1,45 @@
+const ROUNDS = 15;
+export const WARM_UP = 10;
+/** A contender sits out the later rounds once it has had this much time. */
+const BUDGET_MS = 8000;
+
+export function median(times) {
+  return times.toSorted((a, b) => a - b)[times.length >> 1];
+}
+
+/** Runs the contenders in turn, round after round, so that all meet the same load. Gives each one's median. */
+export async function race(contenders, warmUp) {
+  const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (let round = 0; round < warmUp + ROUNDS; round++) {
+    for (const [name, contender] of Object.entries(contenders)) {
+      const spent = times[name].reduce((sum, ms) => sum + ms, 0);
+      if (spent < BUDGET_MS || times[name].length < 3) times[name].push(await contender());
+    }
+  }
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, median(all.slice(Math.min(warmUp, all.length >> 2)))]),
+  );
+}
+
+export function timed(work) {
+  return async () => {
+    const started = performance.now();
+    await work();
+    return performance.now() - started;
+  };
+}
+
+export function newProcess(stage, program, ...args) {
+  return async () => {
+    const { code, stderr, ms } = await stage.run(program, args);
+    if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
+    return ms;
+  };
+}
+
+export function printTable(title, [header, ...rows]) {
+  console.log(`\n${title}\n`);
+  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
+}
+
+export const ms = (time) => time.toFixed(time < 100 ? 1 : 0);
