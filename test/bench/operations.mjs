@@ -8,7 +8,9 @@ import { startFixture } from '../harness/fixtures.mjs';
 import { BIN, openStage } from '../harness/stage.mjs';
 import { median, ms, newProcess, printTable, race, timed } from './timing.mjs';
 
-const IDLE_SECONDS = 20;
+/** V8 tidies its heap a few times after the last work. */
+const SETTLE_SECONDS = 25;
+const IDLE_SECONDS = 15;
 
 function toArguments({ query, range, ...flags }) {
   const options = Object.entries(flags).flatMap(([name, value]) => [
@@ -44,7 +46,7 @@ async function interfaces(stage, rows) {
 async function idleShare(pid) {
   const ofThread = (thread) => Number(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8').split(' ')[0]);
   const nanoseconds = () => readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + ofThread(thread), 0);
-  await sleep(3000);
+  await sleep(SETTLE_SECONDS * 1000);
   const before = nanoseconds();
   await sleep(IDLE_SECONDS * 1000);
   return `${((nanoseconds() - before) / 1e7 / IDLE_SECONDS).toFixed(2)}%`;

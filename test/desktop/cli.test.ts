@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { readNodes, startFixture } from '../harness/fixtures.mjs';
+import { nodesOf, readNodes, startFixture } from '../harness/fixtures.mjs';
 import { BIN, run, until } from '../harness/stage.mjs';
 import { useStage } from '../harness/suite.js';
 
@@ -73,7 +73,7 @@ test('--max-tokens and --from give the whole tree in pages', async () => {
     const { stdout } = await stage.cli('read', '--max-tokens', 200, ...from);
     expect(Buffer.byteLength(stdout) / 3).toBeLessThanOrEqual(200);
     const { windows, notes } = JSON.parse((await stage.cli('read', '--max-tokens', 200, '--json', ...from)).stdout);
-    JSON.stringify(windows, (key, value) => (key === 'ref' && refs.add(value), value));
+    for (const { ref } of nodesOf(windows)) refs.add(ref);
     from = /--from \d+/.exec(notes.join())?.[0].split(' ');
   }
   expect(pages).toBeGreaterThan(2);
@@ -161,6 +161,19 @@ test('a display that does not exist gives exit 6', async () => {
     code: 6,
     stderr: expect.stringContaining('X display :32000'),
   });
+});
+
+test('a frozen X server gives exit 6, to a new process and to a warm one', async () => {
+  const server = Number((await run('pgrep', ['-f', `^Xvfb .*${stage.env.XAUTHORITY}`])).stdout);
+  expect(server).toBeGreaterThan(1);
+  process.kill(server, 'SIGSTOP');
+  const outcomes = await Promise.all([stage.cli('list'), stage.cwu.list().catch((error) => error)]);
+  process.kill(server, 'SIGCONT');
+  expect(outcomes).toMatchObject([
+    { code: 6, stderr: expect.stringContaining('X server') },
+    { code: 'not_responding' },
+  ]);
+  expect((await stage.cwu.list()).windows).toHaveLength(1);
 });
 
 test('run in a terminal window, an unscoped command looks at the app behind it', async () => {

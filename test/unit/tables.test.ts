@@ -53,7 +53,7 @@ test('CSV quotes what needs it, and no cell starts a formula', () => {
   ]);
   fc.assert(
     fc.property(fc.constantFrom('=', '+', '-', '@'), anyText, (sign, text) => {
-      expect(toCsv([[`${sign}${text}(`]])[0]).toMatch(/^"?'[^\0-\t\v-\x1f]*$/);
+      expect(toCsv([[`${sign}${text}(`]])[0]).toMatch(/^"?'[\P{Cc}\n]*$/u);
     }),
   );
 });

@@ -1,3 +1,4 @@
+import { createConnection } from 'node:net';
 import { CwuError, messageOf } from '../../errors.js';
 import { printable } from '../../tree/text.js';
 import type { Session } from './session.js';
@@ -14,7 +15,7 @@ type Pointer = bigint;
 type Cookie = number;
 
 interface Library {
-  connect(display: string, screen: [number], done: (error: unknown, connection: Pointer) => void): void;
+  connect(display: string, screen: [number]): Pointer;
   disconnect(connection: Pointer): void;
   hasError(connection: Pointer): number;
   descriptor(connection: Pointer): number;
@@ -49,7 +50,7 @@ async function load(): Promise<Library> {
   const libc = koffi.load(null);
   const memcpy = libc.func('void *memcpy(void *, const void *, size_t)');
   return {
-    connect: xcb.func('void *xcb_connect(const char *, _Out_ int *)').async,
+    connect: xcb.func('void *xcb_connect(const char *, _Out_ int *)'),
     disconnect: xcb.func('void xcb_disconnect(void *)'),
     hasError: xcb.func('int xcb_connection_has_error(void *)'),
     descriptor: xcb.func('int xcb_get_file_descriptor(void *)'),
@@ -92,6 +93,29 @@ function silent(display: string): CwuError {
   return new CwuError('not_responding', `The X server at ${printable(display)} is not responding.`);
 }
 
+/**
+ * libxcb waits without end for a frozen server's greeting, and no thread that waits there lets the process exit. So a
+ * local server is first asked for a protocol version that it lacks, which a live one refuses at once.
+ */
+function answersAtAll(display: string): Promise<boolean> {
+  const [, number] = /^(?:unix)?:(\d+)/.exec(display) ?? [];
+  if (!number) return Promise.resolve(true);
+  return new Promise((resolve) => {
+    const socket = createConnection(`/tmp/.X11-unix/X${number}`);
+    const settle = (answered: boolean) => (): void => {
+      socket.destroy();
+      resolve(answered);
+    };
+    // Where the socket fails, libxcb has other ways in, and finds out for itself.
+    socket
+      .on('error', settle(true))
+      .on('data', settle(true))
+      .on('end', settle(true))
+      .setTimeout(PATIENCE_MS, settle(false));
+    socket.write('l'.padEnd(12, '\0'));
+  });
+}
+
 /** A connection to an X server. Requests go out at once and replies are awaited later, so that they pipeline. */
 export class XConnection {
   private closed = false;
@@ -105,22 +129,20 @@ export class XConnection {
   ) {}
 
   static async open({ display, xauthority }: Session): Promise<XConnection> {
+    const answers = answersAtAll(display);
     library ??= load();
     const xcb = await library.catch((cause: unknown) => {
       const hint = 'Install libxcb (on Debian, libxcb1).';
       throw new CwuError('unavailable', `The X11 library does not load: ${messageOf(cause)}`, { hint, cause });
     });
-    // libxcb takes the cookie file from the environment alone.
-    if (xauthority) process.env.XAUTHORITY = xauthority;
+    if (!(await answers)) throw silent(display);
     const screen: [number] = [0];
-    const handle = await new Promise<Pointer>((resolve, reject) => {
-      const timer = setTimeout(() => reject(silent(display)), PATIENCE_MS);
-      xcb.connect(display, screen, (error, connection) => {
-        clearTimeout(timer);
-        if (error) reject(error);
-        else resolve(connection);
-      });
-    });
+    // libxcb takes the cookie file from the environment alone.
+    const { XAUTHORITY: ownCookies } = process.env;
+    if (xauthority) process.env.XAUTHORITY = xauthority;
+    const handle = xcb.connect(display, screen);
+    if (ownCookies === undefined) delete process.env.XAUTHORITY;
+    else process.env.XAUTHORITY = ownCookies;
     if (xcb.hasError(handle)) {
       xcb.disconnect(handle);
       throw new CwuError('no_desktop', `Cannot connect to the X display ${printable(display)}.`, {

@@ -8,8 +8,6 @@ import { callEncoder, decode, HEAD_BYTES, type Incoming, messageLength, SIGNAL }
 export const DISCONNECTED = 'org.freedesktop.DBus.Error.Disconnected';
 /** The protocol's own limit. */
 const LONGEST_MESSAGE = 2 ** 27;
-/** A batch of this size is written at once, so that the app starts on it while the next is made. */
-const BATCH_BYTES = 8192;
 
 export type Reply = Omit<Incoming, 'type'>;
 
@@ -26,8 +24,8 @@ export class Bus implements Connection {
   private ready = false;
   private readonly waiting = new Map<number, Listener>();
   private serial = 0;
-  private outgoing = '';
-  private flushing = false;
+  /** What was written before the handshake ended. */
+  private early = '';
   private incoming = '';
   private needed = HEAD_BYTES;
 
@@ -37,7 +35,7 @@ export class Bus implements Connection {
       (socket) => this.attach(socket),
       () => this.close(),
     );
-    if (kind === 'daemon') this.outgoing = callEncoder(DAEMON, HELLO)(++this.serial, DAEMON_PATH, []);
+    if (kind === 'daemon') this.early = callEncoder(DAEMON, HELLO)(++this.serial, DAEMON_PATH, []);
   }
 
   /** The serial for a call whose reply, or failure, `listener` is to get once. */
@@ -53,18 +51,9 @@ export class Bus implements Connection {
     this.waiting.delete(serial);
   }
 
-  /** Messages of one turn of the event loop go out in one write. */
-  write(message: string): void {
-    if (this.broken) return;
-    this.outgoing += message;
-    if (this.outgoing.length >= BATCH_BYTES) this.flush();
-    else if (!this.flushing) {
-      this.flushing = true;
-      setImmediate(() => {
-        this.flushing = false;
-        this.flush();
-      });
-    }
+  write(messages: string): void {
+    if (!this.ready) this.early += messages;
+    else if (!this.broken) this.socket?.write(messages, 'latin1');
   }
 
   close(): void {
@@ -84,14 +73,8 @@ export class Bus implements Connection {
       if (error) return this.close();
       this.ready = true;
       socket.on('data', (chunk: Buffer) => this.read(chunk));
-      this.flush();
+      this.write(this.early);
     });
-  }
-
-  private flush(): void {
-    if (!this.ready || this.broken || this.outgoing === '') return;
-    this.socket?.write(this.outgoing, 'latin1');
-    this.outgoing = '';
   }
 
   private read(chunk: Buffer): void {

@@ -6,7 +6,9 @@ import { callEncoder } from './wire.js';
 /** How long a peer may stay silent while it owes replies. The bus's own limit is five minutes. */
 const PATIENCE_MS = 4000;
 /** Enough to keep an app busy, and few enough that it draws a frame between batches. */
-const MOST_IN_FLIGHT = 512;
+const LARGEST_BATCH = 512;
+const ENOUGH_IN_FLIGHT = 12;
+const CALLS_PER_WRITE = 64;
 
 const GONE: ReadonlySet<string> = new Set([
   DISCONNECTED,
@@ -27,7 +29,7 @@ export class Peer implements Listener {
   private readonly encoders = new Map<Call['method'], ReturnType<typeof callEncoder>>();
   private readonly inFlight = new Map<number, Call>();
   private queue: Call[] = [];
-  private next = 0;
+  private sending = false;
   private timer: NodeJS.Timeout | undefined;
   private heard = false;
   private silentMs = 0;
@@ -50,22 +52,9 @@ export class Peer implements Listener {
     ...args: Args
   ): Promise<Result | undefined> {
     return new Promise((resolve, reject) => {
-      const call: Call = { path, method, args, resolve, reject };
-      if (this.inFlight.size < MOST_IN_FLIGHT) this.send(call);
-      else this.queue.push(call);
-      if (this.inFlight.size === 1) this.timer = (this.timer ?? this.watchForSilence()).ref();
+      this.queue.push({ path, method, args, resolve, reject });
+      this.sendSoon();
     });
-  }
-
-  private send(call: Call): void {
-    let encode = this.encoders.get(call.method);
-    if (!encode) {
-      encode = callEncoder(this.name, call.method);
-      this.encoders.set(call.method, encode);
-    }
-    const serial = this.bus.expect(this);
-    this.inFlight.set(serial, call);
-    this.bus.write(encode(serial, call.path, call.args));
   }
 
   receive(serial: number, { errorName, signature = '', body = [] }: Reply): void {
@@ -78,11 +67,36 @@ export class Peer implements Listener {
     this.heard = true;
     this.inFlight.delete(serial);
     call.resolve(errorName ? undefined : call.method.result(signature, body));
-    const queued = this.queue[this.next];
-    if (queued) {
-      if (++this.next === this.queue.length) [this.queue, this.next] = [[], 0];
-      this.send(queued);
-    } else if (this.inFlight.size === 0) this.timer?.unref();
+    if (this.queue.length > 0) this.sendSoon();
+    else if (this.inFlight.size === 0) this.timer?.unref();
+  }
+
+  /** A write costs as much as a call does, so calls gather until the peer is about to run out of work. */
+  private sendSoon(): void {
+    if (this.sending || this.inFlight.size > ENOUGH_IN_FLIGHT) return;
+    this.sending = true;
+    setImmediate(() => {
+      this.sending = false;
+      // The peer starts on the first calls while the later ones are encoded.
+      const calls = this.queue.splice(0, LARGEST_BATCH);
+      for (let at = 0; at < calls.length; at += CALLS_PER_WRITE) this.send(calls.slice(at, at + CALLS_PER_WRITE));
+    });
+  }
+
+  private send(calls: Call[]): void {
+    this.timer = (this.timer ?? this.watchForSilence()).ref();
+    let bytes = '';
+    for (const call of calls) {
+      let encode = this.encoders.get(call.method);
+      if (!encode) {
+        encode = callEncoder(this.name, call.method);
+        this.encoders.set(call.method, encode);
+      }
+      const serial = this.bus.expect(this);
+      this.inFlight.set(serial, call);
+      bytes += encode(serial, call.path, call.args);
+    }
+    this.bus.write(bytes);
   }
 
   /** Counts ticks, not the clock, so that a stall of this process is not held against the peer. */
@@ -109,7 +123,7 @@ export class Peer implements Listener {
         this.receive(serial, { errorName: 'no reply' });
       }
     };
-    this.send({ ...this.ping, args: [], resolve: refuseEarlier, reject: () => {} });
+    this.send([{ ...this.ping, args: [], resolve: refuseEarlier, reject: () => {} }]);
   }
 
   private stopWatching(): void {
@@ -119,9 +133,9 @@ export class Peer implements Listener {
 
   private fail(error: CwuError): void {
     for (const serial of this.inFlight.keys()) this.bus.forget(serial);
-    for (const call of [...this.inFlight.values(), ...this.queue.slice(this.next)]) call.reject(error);
+    for (const call of [...this.inFlight.values(), ...this.queue]) call.reject(error);
     this.inFlight.clear();
-    [this.queue, this.next] = [[], 0];
+    this.queue = [];
     this.stopWatching();
   }
 }
