@@ -38,7 +38,15 @@ const shared = {
 };
 
 rmSync('dist', { recursive: true, force: true });
-await build({ ...shared, entryPoints: { index: 'src/index.ts', mcp: 'mcp/server.ts' } });
+await build({
+  ...shared,
+  entryPoints: {
+    index: 'src/index.ts',
+    mcp: 'mcp/server.ts',
+    worker: 'src/worker/main.ts',
+    'clipboard-holder': 'src/platform/linux/clipboard-holder.ts',
+  },
+});
 await build({
   ...shared,
   entryPoints: { cli: 'commands/main.ts' },
@@ -46,7 +54,7 @@ await build({
   minifySyntax: true,
   lineLimit: 200,
   // bin/cwu.js runs this bundle as a script, because Node 20's module loader takes no bytecode.
-  banner: { js: '(function (module, require) {' },
+  banner: { js: '(function (module, require, __dirname) {' },
   footer: { js: '})' },
 });
 

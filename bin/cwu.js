@@ -1,12 +1,16 @@
 #!/usr/bin/env node
 const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
-const { join } = require('node:path');
+const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
 const filename = join(__dirname, '../dist/cli.js');
 // V8 passes over bytecode that another version of it made, and compiles the source.
 const cachedData = readFileSync(join(__dirname, '../dist/cli.bytecode'));
 const cli = { exports: {} };
-new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(cli, createRequire(filename));
+new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(
+  cli,
+  createRequire(filename),
+  dirname(filename),
+);
 cli.exports.main(process.argv.slice(2));

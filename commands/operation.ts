@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
+import { CwuError } from '../src/errors.js';
 import type { Query, Stream } from '../src/operations/define.js';
 import { coerce, type Field, fieldsOf } from '../src/operations/input.js';
-import { present } from '../src/operations/present.js';
+import { presenterFor } from '../src/operations/present.js';
 import { Desktop } from '../src/runtime/desktop.js';
 import { readSettings } from '../src/settings.js';
-import { terminalOutput } from './terminal.js';
+import { Supervisor } from '../src/worker/supervisor.js';
+import { readLines, readText } from './files.js';
+import { imageOutput, terminalOutput } from './terminal.js';
 
 const PLACEHOLDERS: Readonly<Record<Field['type'], string>> = {
   string: ' <text>',
@@ -14,8 +17,9 @@ const PLACEHOLDERS: Readonly<Record<Field['type'], string>> = {
   boolean: '',
 };
 
-export function flagOf({ flags }: Query | Stream, { name, type }: Field): string {
-  return `--${flags?.[name] ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}${PLACEHOLDERS[type]}`;
+export function flagOf({ flags }: Query | Stream, { name, type, parts, choices }: Field): string {
+  const placeholder = parts ? ` <${parts.join(',')}...>` : choices ? ` <${choices.join('|')}>` : PLACEHOLDERS[type];
+  return `--${flags?.[name] ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}${placeholder}`;
 }
 
 export function addExamples(command: Command, examples: readonly string[]): Command {
@@ -32,28 +36,77 @@ export async function withDesktop<T>(use: (desktop: Desktop) => Promise<T>): Pro
   }
 }
 
+/** A signal cancels an action, which then releases its keys and buttons. A second one ends the process. */
+function cancelOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
+  return controller.signal;
+}
+
+/** The inputs that come from a file or from standard input. */
+async function readSources(
+  command: Command,
+  { textFrom, linesFrom }: Query | Stream,
+  given: Record<string, unknown>,
+): Promise<Record<string, unknown>> {
+  if (linesFrom) return { [linesFrom]: await readLines(command.processedArgs[0]) };
+  const { file, stdin } = command.opts();
+  if (!textFrom || (file === undefined && !stdin)) return {};
+  if (given[textFrom] !== undefined || (file !== undefined && stdin))
+    throw new CwuError('bad_input', 'Give the text in one way: as an argument, by --file or by --stdin.');
+  return { [textFrom]: (await readText(file)).replace(/\r?\n$/, '') };
+}
+
+async function run(command: Command, operation: Query | Stream, given: Record<string, unknown>): Promise<boolean> {
+  const { json, fit } = command.opts();
+  const input = { ...coerce(operation, given), ...(await readSources(command, operation, given)) };
+  const shoots = 'image' in operation;
+  // The command line has no other place for an image than a file.
+  if (shoots && input.file === undefined) input.save = true;
+  const output =
+    shoots && input.file === '-' ? imageOutput() : await terminalOutput(json === true || !operation.render);
+  const options = { fit, signal: operation.effect === 'read' ? undefined : cancelOnSignals() };
+  if (!operation.linesFrom) return withDesktop((desktop) => presenterFor(desktop)(operation, input, output, options));
+  const supervisor = new Supervisor(process.env, readSettings(process.env));
+  return supervisor.present(operation, input, output, options).finally(() => supervisor.close());
+}
+
 /** Gives a command the arguments, the flags and the action of an operation. */
 export function declareOperation(command: Command, operation: Query | Stream): void {
   const readers: [name: string, read: () => unknown][] = [];
   for (const field of fieldsOf(operation)) {
-    const { name, description, required } = field;
-    if (operation.positionals?.includes(name)) {
+    const { name, type, required, choices } = field;
+    if (name === operation.linesFrom)
+      command.argument('[file]', `JSON Lines, by default from standard input. ${field.description}`);
+    else if (operation.positionals?.includes(name)) {
       const at = command.registeredArguments.length;
-      command.argument(required ? `<${name}>` : `[${name}]`, description);
+      const words = name + (type === 'array' ? '...' : '');
+      command.argument(
+        required ? `<${words}>` : `[${words}]`,
+        field.description + (choices ? ` One of ${choices.join(', ')}.` : ''),
+      );
       readers.push([name, () => command.processedArgs[at]]);
     } else {
-      const option = command.createOption(flagOf(operation, field), description);
+      const option = command.createOption(flagOf(operation, field), field.description);
       command.addOption(option);
       readers.push([name, () => command.getOptionValue(option.attributeName())]);
     }
   }
+  if (operation.textFrom)
+    command
+      .option('--file <path>', 'Take the text from a file.')
+      .option('--stdin', 'Take the text from standard input.');
+  command.option('--fit', "Coordinates are pixels of the primary display's screenshot as fitted for a model.");
   addExamples(
     command.option('--json', 'run' in operation ? 'Give JSON.' : 'Give JSON Lines.'),
     operation.examples,
   ).action(async () => {
-    const input = coerce(operation, Object.fromEntries(readers.map(([name, read]) => [name, read()])));
-    const output = await terminalOutput(command.getOptionValue('json') === true || !operation.render);
-    const matched = await withDesktop((desktop) => present(desktop, operation, input, output, {}));
-    process.exitCode = matched ? 0 : 1;
+    process.exitCode = (await run(
+      command,
+      operation,
+      Object.fromEntries(readers.map(([name, read]) => [name, read()])),
+    ))
+      ? 0
+      : 1;
   });
 }

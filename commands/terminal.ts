@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type CwuError, EXIT_CODES } from '../src/errors.js';
+import { CwuError, EXIT_CODES } from '../src/errors.js';
 import { toJsonLine } from '../src/json.js';
 import { errorDetails, type Output } from '../src/operations/present.js';
 import { type Paint, PLAIN } from '../src/tree/render.js';
@@ -9,12 +9,23 @@ async function paintFor(stream: NodeJS.WriteStream): Promise<Paint> {
   if (!stream.isTTY || process.env.NO_COLOR || process.env.TERM === 'dumb') return PLAIN;
   const { Chalk } = await import('chalk');
   const chalk = new Chalk({ level: 1 });
-  return { ref: chalk.yellow, role: chalk.cyan, note: chalk.dim, added: chalk.green, removed: chalk.red };
+  return {
+    quoted: false,
+    ref: chalk.yellow,
+    role: chalk.cyan,
+    note: chalk.dim,
+    added: chalk.green,
+    removed: chalk.red,
+  };
 }
 
 /** PowerShell decodes piped output with the console's code page, which only ASCII survives. */
+function jsonForm(): Output['json'] {
+  return process.platform === 'win32' && !process.stdout.isTTY ? 'ascii' : 'unicode';
+}
+
 export function formatJson(value: unknown): string {
-  return toJsonLine(value, process.platform === 'win32' && !process.stdout.isTTY);
+  return toJsonLine(value, jsonForm() === 'ascii');
 }
 
 /** Writes lines to stdout. The promise, if there is one, settles when a slow reader has caught up. */
@@ -28,7 +39,8 @@ export async function terminalOutput(json: boolean): Promise<Output> {
   const paint = await paintFor(process.stdout);
   return {
     paint,
-    json: json ? formatJson : undefined,
+    json: json ? jsonForm() : undefined,
+    image(): void {},
     write: writeLines,
     note(text, apart): void {
       if (apart) process.stderr.write(`(${text})\n`);
@@ -37,13 +49,20 @@ export async function terminalOutput(json: boolean): Promise<Output> {
   };
 }
 
+/** Standard output gets the image alone. */
+export function imageOutput(): Output {
+  if (process.stdout.isTTY)
+    throw new CwuError('bad_input', 'An image is not written to a terminal.', { hint: 'Name a file, or pipe it.' });
+  return { paint: PLAIN, write(): void {}, note(): void {}, image: (bytes) => void process.stdout.write(bytes) };
+}
+
 /** Prints an error, and gives the exit code for it. */
 export function reportError(error: CwuError, json: boolean): number {
   if (json) writeLines([formatJson({ error })]);
   else process.stderr.write(`${[`cwu: ${error.message}`, ...errorDetails(error)].map(printable).join('\n')}\n`);
   if (process.env.CWU_LOG_LEVEL === 'debug' && error.cause instanceof Error)
     process.stderr.write(`${error.cause.stack}\n`);
-  return EXIT_CODES[error.code];
+  return error.exitCode;
 }
 
 /** A reader that has had enough, such as `head`, is no error. */

@@ -5,38 +5,66 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../package.json';
 import { Deadline } from '../src/deadline.js';
-import { OPERATIONS } from '../src/operations/index.js';
-import { Desktop } from '../src/runtime/desktop.js';
+import type { AgentSession } from '../src/runtime/context.js';
 import type { Environment, Settings } from '../src/settings.js';
 import { quote } from '../src/tree/text.js';
+import { Supervisor } from '../src/worker/supervisor.js';
 import { callTool } from './call.js';
-import { INSTRUCTIONS, toTool } from './tools.js';
+import { INSTRUCTIONS } from './instructions.js';
+import { pixelTools } from './pixel-tools.js';
+import { defaultTools } from './tools.js';
 
 const LAST_CALLS_MS = 1500;
+const PROGRESS_MS = 2000;
 
 /** Serves the operations over stdio until the client closes its end. */
-export async function serve(env: Environment, settings: Settings): Promise<void> {
+export async function serve(env: Environment, settings: Settings, set: 'default' | 'pixel'): Promise<void> {
   const { serverName, logLevel } = settings;
-  const desktop = new Desktop(env, settings);
+  const supervisor = new Supervisor(env, settings);
+  supervisor.start();
+  const tools = set === 'pixel' ? pixelTools() : defaultTools();
+  const agent: AgentSession = { pixels: set === 'pixel' };
   // The SDK's high-level server drops unknown arguments and rewrites schemas, so this uses the plain one.
-  const server = new Server({ name: serverName, version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  const server = new Server(
+    { name: serverName, version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS[set] },
+  );
   const running = new Set<Promise<unknown>>();
+  /** A client ignores the reply to a call that it has cancelled, so the next result says what came of it. */
+  const cancelled: Promise<string>[] = [];
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: OPERATIONS.map(toTool) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const operation = OPERATIONS.find(({ name }) => name === params.name);
-    if (!operation) throw new McpError(ErrorCode.InvalidParams, `There is no tool named ${quote(params.name)}.`);
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ listing }) => listing) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const { name, _meta: { progressToken } = {} } = params;
+    const tool = tools.find(({ listing }) => listing.name === name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool named ${quote(name)}.`);
     const started = performance.now();
-    const call = callTool(desktop, operation, params.arguments ?? {}, signal);
+    const seconds = (): number => (performance.now() - started) / 1000;
+    const earlier = await Promise.all(cancelled.splice(0));
+    const call = callTool(supervisor.present.bind(supervisor), agent, tool, params.arguments ?? {}, signal);
     running.add(call);
-    const result = await call;
-    running.delete(call);
-    if (logLevel === 'debug' || logLevel === 'info') {
-      process.stderr.write(
-        `cwu: ${operation.name} ${result.isError ? 'failed' : 'done'} in ${(performance.now() - started).toFixed(1)} ms\n`,
+    if (!tool.listing.annotations?.readOnlyHint) {
+      signal.addEventListener('abort', () =>
+        cancelled.push(
+          call.then(({ lines }) => `(the cancelled ${name} came to this: ${lines.slice(-20).join(' / ')})`),
+        ),
       );
     }
-    return result;
+    const report = (): void => {
+      if (progressToken !== undefined)
+        sendNotification({
+          method: 'notifications/progress',
+          params: { progressToken, progress: Math.round(seconds()) },
+        }).catch(() => {});
+    };
+    const progress = setInterval(report, PROGRESS_MS);
+    const { lines, images, isError } = await call;
+    clearInterval(progress);
+    running.delete(call);
+    if (signal.aborted) cancelled.push(...earlier.map((note) => Promise.resolve(note)));
+    if (logLevel === 'debug' || logLevel === 'info')
+      process.stderr.write(`cwu: ${name} ${isError ? 'failed' : 'done'} in ${seconds().toFixed(3)} s\n`);
+    return { content: [{ type: 'text', text: [...earlier, ...lines].join('\n') }, ...images], isError };
   });
   server.onerror = (error): void => {
     if (logLevel !== 'error') process.stderr.write(`cwu: ${quote(error.message.slice(0, 200))}\n`);
@@ -46,14 +74,12 @@ export async function serve(env: Environment, settings: Settings): Promise<void>
   await server.connect(new StdioServerTransport());
   await ended;
   // A script may pipe its requests in and close: those get a moment to finish, and closing cancels the rest.
+  const lastCalls = setImmediate()
+    .then(() => Promise.all(running))
+    .then(() => setImmediate());
   await Deadline.none()
     .within(LAST_CALLS_MS)
-    .race<unknown>(
-      setImmediate()
-        .then(() => Promise.all(running))
-        .then(() => setImmediate()),
-      () => {},
-    );
+    .race<unknown>(lastCalls, () => {});
   await server.close();
-  desktop.close();
+  supervisor.close();
 }

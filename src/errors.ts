@@ -1,4 +1,6 @@
-/** Every way in which cwu can fail, with the exit code that the CLI gives it. */
+const UNKNOWN_RESULT = 5;
+
+/** Every way in which cwu can fail, with the exit code that the CLI gives it if nothing was sent. */
 export const EXIT_CODES = {
   not_found: 1,
   stale_ref: 1,
@@ -6,6 +8,17 @@ export const EXIT_CODES = {
   bad_input: 2,
   ambiguous: 3,
   disabled: 4,
+  denied: 4,
+  locked: 4,
+  off_screen: 4,
+  covered: 4,
+  not_enabled: 4,
+  stale_pixels: 4,
+  focus_lost: 4,
+  user_interference: 4,
+  user_interference_result_unknown: 5,
+  mismatch: 5,
+  worker_lost: 6,
   no_desktop: 6,
   no_tree: 6,
   not_responding: 6,
@@ -58,6 +71,14 @@ export class CwuError extends Error {
   static from(error: unknown): CwuError {
     if (error instanceof CwuError) return error;
     return new CwuError('internal', messageOf(error), { hint: 'This is a bug in cwu.', cause: error });
+  }
+
+  static fromJSON({ code, message, hint, delivery, candidates }: ErrorData): CwuError {
+    return new CwuError(code, message, { hint: hint ?? undefined, delivery, candidates });
+  }
+
+  get exitCode(): number {
+    return this.delivery === 'unknown' ? UNKNOWN_RESULT : EXIT_CODES[this.code];
   }
 
   toJSON(): ErrorData {

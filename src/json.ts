@@ -1,7 +1,9 @@
 import { printable, unicodeEscape } from './tree/text.js';
 
-/** JSON on one line that is safe on a terminal. With `ascii` it also survives any code page. */
+/** Leaves out an image's bytes. JSON on one line that is safe on a terminal. With `ascii` it also survives any code page. */
 export function toJsonLine(value: unknown, ascii = false): string {
-  const json = printable(JSON.stringify(value));
+  const json = printable(
+    JSON.stringify(value, (key, inner) => (key === 'image' && inner?.type === 'Buffer' ? undefined : inner)),
+  );
   return ascii ? json.replace(/[^ -~]/g, unicodeEscape) : json;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { noteViews } from '../runtime/policy.js';
 import { readScope, type Unread } from '../runtime/reader.js';
 import { type Element, flatten, textWithin } from '../tree/element.js';
 import { centre } from '../tree/geometry.js';
@@ -45,9 +46,11 @@ export const clickable = defineOperation({
   input: z.strictObject({ ...scope, roles: roleFilter.roles, all }),
   flags: { roles: 'role' },
   examples: ['cwu clickable', 'cwu clickable --app firefox --role link --json'],
-  async run({ roles = [], all = false, ...target }, { desktop, deadline }): Promise<ClickableResult> {
+  async run({ roles = [], all = false, ...target }, context): Promise<ClickableResult> {
+    const { desktop, deadline } = context;
     const wanted = parseRoles(roles, desktop.platform.accessibility.nativeRoles) ?? isClickable;
     const reading = await readScope(desktop, target, { all, full: false }, deadline);
+    noteViews(context, reading.views);
     const controls = reading.views.flatMap(({ root, window }) =>
       flatten(root.children)
         .filter(wanted)

@@ -1,29 +1,49 @@
 import { Deadline } from '../deadline.js';
 import { CwuError, hasCode } from '../errors.js';
+import { resultToImage } from '../image/viewport.js';
+import type { Context } from '../runtime/context.js';
+import { viewportOf } from '../runtime/coordinates.js';
 import type { Desktop } from '../runtime/desktop.js';
-import type { Context, Operation } from './define.js';
+import type { Operation, Query, Stream } from './define.js';
 import { validate } from './input.js';
 
 export interface CallOptions {
   signal?: AbortSignal;
+  /** Every coordinate, in and out, is a pixel of the fitted screenshot of the current display. */
+  fit?: boolean;
   /** Gets what a streaming operation has to say beside its items, such as the windows that it could not read. */
   onNote?: (note: string) => void;
   /** What the caller can bear. An operation that would go further stops there, and says so. */
   limits?: Context['limits'];
+  agent?: Context['agent'];
 }
 
-/** The gates that every call passes, from every interface. */
-function admit<Input>(
-  desktop: Desktop,
-  operation: Operation<Input>,
-  raw: unknown,
-  options: CallOptions,
-): [Input, Context] {
+function contextOf(desktop: Desktop, { signal, fit = false, onNote = () => {}, limits, agent }: CallOptions): Context {
+  return { desktop, deadline: Deadline.none(signal), note: onNote, limits, agent, fit };
+}
+
+/** The gates that every call and every step of a batch passes. Gives the checked input. */
+export function admit(operation: Operation, raw: unknown, { desktop, deadline, agent }: Context): unknown {
   if (desktop.settings.disabled) throw new CwuError('disabled', 'cwu is switched off by CWU_DISABLED.');
   const input = validate(operation.input, raw);
-  const deadline = Deadline.none(options.signal);
+  const barred = agent && operation.notForAgents?.find((name) => name in Object(input));
+  if (barred) throw new CwuError('bad_input', `There is no input named "${barred}".`);
+  operation.check?.(input);
   deadline.throwIfCancelled();
-  return [input, { desktop, deadline, note: options.onNote ?? (() => {}), limits: options.limits }];
+  return input;
+}
+
+async function inCallersPixels<T>(context: Context, result: T): Promise<T> {
+  const viewport = await viewportOf(context);
+  return viewport ? resultToImage(viewport, result) : result;
+}
+
+export async function runQuery(operation: Query, input: unknown, context: Context): Promise<unknown> {
+  // A receipt gives its points as the action was given them.
+  const { shot } = Object(input);
+  const result = await operation.run(input, context);
+  const viewport = typeof shot === 'string' ? await viewportOf(context, shot).catch(() => undefined) : undefined;
+  return viewport ? resultToImage(viewport, result) : inCallersPixels(context, result);
 }
 
 function failure(desktop: Desktop, error: unknown): CwuError {
@@ -32,27 +52,32 @@ function failure(desktop: Desktop, error: unknown): CwuError {
   return CwuError.from(error);
 }
 
-export async function execute<Input, Result>(
+export async function execute(
   desktop: Desktop,
-  operation: Operation<Input> & { run(input: Input, context: Context): Promise<Result> },
+  operation: Query,
   raw: unknown,
   options: CallOptions = {},
-): Promise<Result> {
+): Promise<unknown> {
   try {
-    return await operation.run(...admit(desktop, operation, raw, options));
+    const context = contextOf(desktop, options);
+    return await runQuery(operation, admit(operation, raw, context), context);
   } catch (error) {
     throw failure(desktop, error);
   }
 }
 
-export async function* executeStream<Input, Item>(
+export async function* executeStream(
   desktop: Desktop,
-  operation: Operation<Input> & { stream(input: Input, context: Context): AsyncIterable<Item> },
+  operation: Stream,
   raw: unknown,
   options: CallOptions = {},
-): AsyncGenerator<Item> {
+): AsyncGenerator<unknown> {
   try {
-    yield* operation.stream(...admit(desktop, operation, raw, options));
+    const context = contextOf(desktop, options);
+    const input = admit(operation, raw, context);
+    // The steps of a batch have converted their own results.
+    const viewport = operation.inner ? undefined : await viewportOf(context);
+    for await (const item of operation.stream(input, context)) yield viewport ? resultToImage(viewport, item) : item;
   } catch (error) {
     throw failure(desktop, error);
   }

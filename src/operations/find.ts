@@ -51,6 +51,7 @@ export const find = defineOperation({
   positionals: ['query'],
   flags: { roles: 'role' },
   examples: ['cwu find error', "cwu find --regex 'total: \\d+' --app firefox"],
+  check: ({ query, regex }) => void compileSearch({ text: query, regex }),
   async run(
     { query, caseSensitive, regex, roles = [], limit = LIMIT, ...target },
     { desktop, deadline },

@@ -1,14 +1,47 @@
+import { apps, open } from './apps.js';
+import { defineBatch } from './batch.js';
+import { click } from './click.js';
 import { clickable } from './clickable.js';
+import { clipboard } from './clipboard.js';
 import type { Query, Stream } from './define.js';
 import { find } from './find.js';
+import { key } from './key.js';
 import { list } from './list.js';
+import { cursor, drag, mouse, move, scroll } from './pointer.js';
 import { read } from './read.js';
+import { displays, shot } from './shot.js';
 import { stream } from './stream.js';
 import { table } from './table.js';
+import { type } from './type.js';
 import { wait } from './wait.js';
 import { watch } from './watch.js';
+import { window } from './window.js';
 
 /** Every operation, under the name of its method in the library. */
-export const operations = { list, read, find, clickable, stream, watch, wait, table };
+export const operations = {
+  list,
+  read,
+  find,
+  clickable,
+  stream,
+  watch,
+  wait,
+  table,
+  shot,
+  displays,
+  cursor,
+  click,
+  type,
+  key,
+  move,
+  drag,
+  scroll,
+  mouse,
+  open,
+  apps,
+  window,
+  clipboard,
+  batch: defineBatch((): readonly (Query | Stream)[] => OPERATIONS),
+};
 
 export const OPERATIONS: readonly (Query | Stream)[] = Object.values(operations);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { CwuError } from '../errors.js';
-import { quote } from '../tree/text.js';
+import { plural, quote } from '../tree/text.js';
 import type { Operation } from './define.js';
 import { FIELDS, type FieldFacts } from './fields.js';
 
@@ -10,7 +10,7 @@ export interface Field extends FieldFacts {
   required: boolean;
 }
 
-export function fieldsOf(operation: Operation): Field[] {
+export function fieldsOf(operation: Pick<Operation, 'name' | 'input'>): Field[] {
   return Object.entries(operation.input.shape).map(([name, schema]) => {
     const facts = FIELDS.get(schema);
     if (!facts) throw new Error(`${operation.name}.${name} is not built from fields.ts`);
@@ -32,16 +32,30 @@ function fromText(type: Field['type'] | undefined, text: string): unknown {
   return (type === 'integer' || type === 'number') && /^\s*-?(?:\d+\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : text;
 }
 
+function fitted({ type, items }: Partial<Field>, given: unknown): unknown {
+  if (type === 'string' && typeof given === 'number') return String(given);
+  const value = typeof given === 'string' ? fromText(type, given) : given;
+  if (items !== 'integer' || !Array.isArray(value)) return value;
+  // A point can come as two words, or as one with a comma.
+  return value.flatMap((item: unknown) =>
+    typeof item === 'string'
+      ? item
+          .trim()
+          .split(/[\s,]+/)
+          .map((part) => fromText(items, part))
+      : item,
+  );
+}
+
 /** Reads inputs that came as text or as null, as from a command line or a model. What does not fit is left to `validate`. */
-export function coerce(operation: Operation, raw: Readonly<Record<string, unknown>>): Record<string, unknown> {
+export function coerce(
+  operation: Pick<Operation, 'name' | 'input'>,
+  raw: Readonly<Record<string, unknown>>,
+): Record<string, unknown> {
   const fields = fieldsOf(operation);
   const given = Object.entries(raw).filter(([, value]) => value !== null && value !== undefined);
   return Object.fromEntries(
-    given.map(([name, value]) => {
-      const type = fields.find((field) => field.name === name)?.type;
-      if (type === 'string' && typeof value === 'number') return [name, String(value)];
-      return [name, typeof value === 'string' ? fromText(type, value) : value];
-    }),
+    given.map(([name, value]) => [name, fitted(fields.find((field) => field.name === name) ?? {}, value)]),
   );
 }
 
@@ -68,7 +82,11 @@ function explain(issue: z.core.$ZodIssue): string {
       return issue.input === undefined
         ? `${name} is required.`
         : `${name} must be ${EXPECTED[issue.expected] ?? `a ${issue.expected}`}, not ${got}.`;
+    case 'invalid_value':
+      return `${name} must be one of ${issue.values.join(', ')}.`;
     case 'too_small':
+      if (issue.origin === 'array')
+        return `${name} must have ${issue.exact ? '' : 'at least '}${plural(Number(issue.minimum), 'item')}.`;
       return issue.origin === 'string'
         ? `${name} must not be empty.`
         : `${name} must be at least ${issue.minimum}, not ${got}.`;

@@ -1,4 +1,5 @@
 import type { CwuError } from '../errors.js';
+import type { Format } from '../image/encode.js';
 import { toJsonLine } from '../json.js';
 import type { Desktop } from '../runtime/desktop.js';
 import type { Paint } from '../tree/render.js';
@@ -9,39 +10,54 @@ import { type CallOptions, execute, executeStream } from './execute.js';
 export interface Output {
   paint: Paint;
   /** Set to get the JSON form in place of the text form. */
-  json?: (value: unknown) => string;
+  json?: 'unicode' | 'ascii';
   /** If this returns a promise, a stream waits for it. */
   write(lines: readonly string[]): unknown;
   /** `apart` is set when the lines are data for a program, which a note must not mix with. */
   note(text: string, apart: boolean): void;
+  image(bytes: Uint8Array, format: Format): void;
 }
 
-/** Runs an operation and writes its text or JSON form. False if nothing matched. */
-export async function present(
-  desktop: Desktop,
+/** What runs operations for an interface: this process, or a worker. False if nothing matched. */
+export type Presenter = (
   operation: Query | Stream,
   input: unknown,
   output: Output,
   options: CallOptions,
-): Promise<boolean> {
-  const { paint, json } = output;
-  if ('run' in operation) {
-    const result = await execute(desktop, operation, input, options);
-    await output.write(json ? [json(result)] : operation.render(result, input, paint));
-    if (!json)
-      for (const note of operation.notes?.(result) ?? []) output.note(note, operation.isData?.(input) ?? false);
-    return !operation.isEmpty?.(result, input);
-  }
-  let count = 0;
-  for await (const item of executeStream(desktop, operation, input, {
-    ...options,
-    onNote: (note) => output.note(note, true),
-  })) {
-    await output.write([json?.(item) ?? operation.render?.(item, input, paint) ?? toJsonLine(item)]);
-    count++;
-  }
-  if (count === 0 && operation.whenEmpty && !json) output.note(operation.whenEmpty, true);
-  return true;
+) => Promise<boolean>;
+
+async function writeText(operation: Query, input: unknown, result: unknown, output: Output): Promise<void> {
+  await output.write(operation.render(result, input, output.paint));
+  for (const note of operation.notes?.(result) ?? []) output.note(note, operation.isData?.(input) ?? false);
+  const image = operation.image?.(result);
+  if (image) output.image(image.bytes, image.format);
+}
+
+/** Runs operations in this process, and writes their text or JSON form. */
+export function presenterFor(desktop: Desktop): Presenter {
+  return async (operation, input, output, options) => {
+    const writeJson = (value: unknown): unknown => output.write([toJsonLine(value, output.json === 'ascii')]);
+    if ('run' in operation) {
+      const result = await execute(desktop, operation, input, options);
+      await (output.json ? writeJson(result) : writeText(operation, input, result, output));
+      return !operation.isEmpty?.(result, input);
+    }
+    let count = 0;
+    for await (const item of executeStream(desktop, operation, input, {
+      ...options,
+      onNote: (note) => output.note(note, true),
+    })) {
+      const inner = output.json ? undefined : operation.inner?.(item, input);
+      if (inner) await writeText(inner.operation, inner.input, inner.result, output);
+      else
+        await (operation.render && !output.json
+          ? output.write([operation.render(item, input, output.paint)])
+          : writeJson(item));
+      count++;
+    }
+    if (count === 0 && operation.whenEmpty && !output.json) output.note(operation.whenEmpty, true);
+    return true;
+  };
 }
 
 /** The lines that follow an error's message. */

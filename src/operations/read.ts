@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { noteViews } from '../runtime/policy.js';
 import { type Reading, readScope, type Unread } from '../runtime/reader.js';
 import { resolveRef, staleRef } from '../runtime/target.js';
 import type { Element } from '../tree/element.js';
@@ -24,7 +25,8 @@ export interface ReadResult {
 const RESERVED_TOKENS = 100;
 
 /** The windows of the scope, or the one element that has the ref, as if it were a window. */
-export async function readSelected(input: Selection, { desktop, deadline }: Context): Promise<Reading> {
+export async function readSelected(input: Selection, context: Context): Promise<Reading> {
+  const { desktop, deadline } = context;
   const request = { all: input.all ?? false, full: input.full ?? false };
   if (input.ref === undefined) return readScope(desktop, input, request, deadline);
   const { view, element } = await resolveRef(desktop, input.ref, input, request, deadline);
@@ -55,6 +57,7 @@ export const read = defineOperation({
   async run(input, context): Promise<ReadResult> {
     const selector = compileSelection(input, context);
     const reading = await readSelected(input, context);
+    noteViews(context, reading.views);
     let roots: (Element | undefined)[] = reading.views.map(({ root }) => selector.select(root));
     const notes = [...readingNotes(reading, input.all ?? false), ...selector.notes()];
     const budget = (input.maxTokens ?? context.limits?.tokens) || Infinity;

@@ -144,10 +144,14 @@ export const table = defineOperation({
   }),
   positionals: ['range'],
   examples: ['cwu table A1:C5 --app calc', 'cwu table --all --csv --app firefox > table.csv'],
-  async run(input, context): Promise<TableResult> {
-    const { desktop, deadline } = context;
+  check(input): void {
     atMostOne(input, 'range', 'all');
     atMostOne(input, 'ref', 'nth');
+    if (input.range !== undefined) parseRange(input.range);
+  },
+  seconds: () => RANGE_LIMIT_MS / 1000,
+  async run(input, context): Promise<TableResult> {
+    const { desktop, deadline } = context;
     const everything = { top: 0, left: 0, bottom: Infinity, right: Infinity };
     const wanted = input.range === undefined ? (input.all ? everything : undefined) : parseRange(input.range);
     const target =

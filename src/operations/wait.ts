@@ -115,8 +115,9 @@ export const wait = defineOperation({
     'cwu wait OK --enabled --app zenity',
     'cwu wait --window "Save As" --gone',
   ],
+  check,
+  seconds: ({ seconds, timeout }) => seconds ?? (timeout === undefined ? TIMEOUT_SECONDS : 0),
   async run(given, context): Promise<WaitResult> {
-    check(given);
     if (given.seconds !== undefined) return pause(given.seconds, context);
     const { query, gone = false, enabled, idle = false, timeout = TIMEOUT_SECONDS } = given;
     const outcome = gone ? 'gone' : enabled ? 'enabled' : idle ? 'idle' : 'appeared';

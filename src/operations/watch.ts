@@ -31,6 +31,7 @@ export const watch = defineStream({
     'cwu watch --app firefox --duration 30',
     `cwu watch --json | jq -r 'select(.type == "changed").node.name'`,
   ],
+  seconds: ({ duration = BOUNDED_SECONDS }) => duration,
   async *stream(
     { duration, interval, textOnly = false, all = false, ...target },
     { desktop, deadline, note, limits },

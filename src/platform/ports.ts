@@ -1,6 +1,6 @@
 import type { Deadline } from '../deadline.js';
 import type { Element } from '../tree/element.js';
-import type { Rect } from '../tree/geometry.js';
+import type { Point, Rect } from '../tree/geometry.js';
 import type { CellRange } from '../tree/range.js';
 
 /** A top-level window as the window system knows it. Listing these never waits for an app. */
@@ -16,16 +16,30 @@ export interface SystemWindow {
   content: Rect;
   active: boolean;
   minimized: boolean;
+  maximized: boolean;
   modal: boolean;
   /** A panel or the desktop's background: never the frontmost app. */
   shell: boolean;
+  /** What an app shows while it starts. */
+  splash: boolean;
   /** The window that this dialog belongs to. */
   ownerId?: string;
 }
 
+export type WindowChange = 'focus' | 'minimize' | 'maximize' | 'restore' | 'close';
+
 export interface WindowsPort {
   /** Front to back. */
   list(): Promise<SystemWindow[]>;
+  /** What a click at `point` would reach: a listed window, or a menu or the like, which has no id. Undefined on the bare desktop. */
+  at(point: Point): Promise<{ id?: string; pid: number | null } | undefined>;
+  /** The window that keys would reach. */
+  focused(): Promise<{ id: string; pid: number | null } | undefined>;
+  /** These two only ask. The window manager, or the app, can refuse. */
+  request(id: string, change: WindowChange): Promise<void>;
+  place(id: string, bounds: Rect): Promise<void>;
+  /** Waits until the window's app has taken all the input that was sent to it. Rejects with `not_responding`. */
+  drain(id: string, deadline: Deadline): Promise<void>;
 }
 
 /** An app that serves a tree. Its id is never given to another app on this desktop. */
@@ -68,6 +82,8 @@ export interface RawTree {
   cut: boolean;
   /** The app has not filled in a part of the tree yet: what is missing, and how to get it. */
   pending?: string;
+  /** How long the tree can lag behind the screen, where that is noticeable. */
+  lagMs?: number;
 }
 
 /**
@@ -83,6 +99,12 @@ export interface AccessibilityPort {
   read(address: WindowAddress, request: ReadRequest, deadline: Deadline): Promise<RawTree>;
   /** The table or list `tableId` with the rows of `range`, on screen or not. The range is within the table's `grid`. */
   readRange(address: WindowAddress, tableId: string, range: CellRange, deadline: Deadline): Promise<RawTree>;
+  /** Whether an element has a default action. */
+  canPress(address: WindowAddress, elementId: string): Promise<boolean>;
+  /** Runs it. Toolkits' answers mean nothing, so only a read tells what it did. */
+  press(address: WindowAddress, elementId: string): Promise<void>;
+  /** Asks the app to scroll an element into view. Only a read tells whether it did. */
+  reveal(address: WindowAddress, elementId: string): Promise<void>;
   /** Asks running apps to start serving their trees. True if they had not been asked before. */
   wake(): Promise<boolean>;
   /** How the user can get a tree from a process that serves none. */
@@ -97,10 +119,91 @@ export interface Subscription {
 }
 
 export interface ProcessesPort {
-  /** The parent of this process, its parent, and so on. */
-  ancestors(): number[];
+  /** The parent of a process, by default this one, and its parent, and so on. */
+  ancestors(pid?: number): number[];
   /** The names under which a process runs, the best one first. */
   names(pid: number): string[];
+}
+
+export type Button = 'left' | 'middle' | 'right';
+
+/** A key's name from `input/keys.ts`, or the one character that it types. */
+export type Key = string;
+
+/** Raw input for the length of one action. It also notices the person's own. */
+export interface InputSession {
+  move(point: Point): void;
+  button(button: Button, down: boolean): void;
+  /** One notch. */
+  wheel(direction: 'up' | 'down' | 'left' | 'right'): void;
+  /**
+   * Makes as many of `keys` pressable as it can at once, whatever the layout, and gives their number: at least one.
+   * Keys that were prepared earlier may be lost, so `windowId` must have been drained of them.
+   */
+  prepare(keys: readonly Key[], windowId: string, deadline: Deadline): Promise<number>;
+  key(key: Key, down: boolean): void;
+  /** Whether the person has pressed a key or a button, or really moved the pointer, since the session opened. */
+  personActed(): Promise<boolean>;
+  /** Whether the person holds a modifier key, which would change every key and click. */
+  modifierHeld(): Promise<boolean>;
+  /** Puts back what `prepare` changed. Keys and buttons stay as they are. */
+  close(): Promise<void>;
+}
+
+export interface InputPort {
+  pointer(): Promise<Point>;
+  /** `remember` is told, before the system is changed, what `recover` would need if this process died. */
+  open(remember: (leftover: string) => void): Promise<InputSession>;
+  /** Releases every key that a dead process left down, and undoes its changes. */
+  recover(leftover: string): Promise<void>;
+}
+
+export interface Display {
+  /** Unique on this desktop. */
+  name: string;
+  bounds: Rect;
+  primary: boolean;
+  /** Physical pixels for each unit of the coordinates. */
+  scale: number;
+}
+
+export interface Pixels {
+  width: number;
+  height: number;
+  /** Three bytes a pixel, with no padding. */
+  rgb: Buffer;
+}
+
+export interface ScreenPort {
+  displays(): Promise<Display[]>;
+  /** `region` lies within the box around all displays. */
+  capture(region: Rect): Promise<Pixels>;
+  /** The window's `bounds` as it would look uncovered. */
+  captureWindow(window: SystemWindow, deadline: Deadline): Promise<Pixels>;
+}
+
+export interface ClipboardPort {
+  /** `secret` is set, and the text left unread, if its owner marked it for clipboard managers to ignore. */
+  read(deadline: Deadline): Promise<{ text: string | undefined; secret: boolean }>;
+  /** The text stays after this process ends. */
+  write(text: string, deadline: Deadline): Promise<void>;
+}
+
+export interface InstalledApp {
+  id: string;
+  name: string;
+  /** The names that its windows are likely to answer to. */
+  appNames: string[];
+  /** The program and its arguments. */
+  command: string[];
+}
+
+export interface AppsPort {
+  installed(): InstalledApp[];
+  /** A program on the search path, which need not be an installed app. */
+  program(name: string): InstalledApp | undefined;
+  /** Starts the app on this desktop, to outlive this process. `failed` settles only if it ends with an error. */
+  launch(app: InstalledApp): Promise<{ pid: number; failed: Promise<string> }>;
 }
 
 /** One desktop of one system. */
@@ -109,6 +212,8 @@ export interface Platform {
   stateDir(base: string | undefined): string;
   /** The terminal window that cwu was started in, where the terminal says so. */
   readonly terminalWindowId: string | undefined;
+  /** Where screenshots are saved when the caller names no place. */
+  readonly picturesDir: string;
   /** The desktop in a few words, for diagnostics. */
   readonly description: string;
   /** What this desktop keeps cwu from doing. */
@@ -116,5 +221,11 @@ export interface Platform {
   readonly windows: WindowsPort;
   readonly accessibility: AccessibilityPort;
   readonly processes: ProcessesPort;
+  readonly input: InputPort;
+  readonly screen: ScreenPort;
+  readonly clipboard: ClipboardPort;
+  readonly apps: AppsPort;
+  /** Takes the lock at `path`, which the system frees if this process dies. Gives its release, or undefined if it is taken. */
+  tryLock(path: string): Promise<(() => void) | undefined>;
   close(): void;
 }

@@ -1,8 +1,17 @@
 import { CwuError, messageOf } from '../errors.js';
 import { openPlatform } from '../platform/index.js';
-import type { Platform } from '../platform/ports.js';
+import type { InstalledApp, Platform } from '../platform/ports.js';
 import type { Environment, Settings } from '../settings.js';
 import { RefStore } from './refs.js';
+
+function storing<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    const hint = 'Set CWU_STATE_DIR to a folder of your own that has room.';
+    throw new CwuError('unavailable', `cwu cannot keep its state: ${messageOf(cause)}`, { hint, cause });
+  }
+}
 
 /** What the operations of one client share: the connections to a desktop, and its refs. Both open on first use. */
 export class Desktop {
@@ -10,6 +19,7 @@ export class Desktop {
   readonly waitedFor = new Set<string>();
   private opened: Platform | undefined;
   private store: RefStore | undefined;
+  private apps: { at: number; list: InstalledApp[] } | undefined;
 
   constructor(
     private readonly env: Environment,
@@ -22,15 +32,22 @@ export class Desktop {
     return this.opened;
   }
 
-  withRefs<T>(use: (refs: RefStore) => T): T {
+  /** The private folder that all cwu processes on this desktop share. */
+  get stateDir(): string {
     const { platform } = this;
-    try {
-      this.store ??= new RefStore(platform.stateDir(this.settings.stateDir));
-      return use(this.store);
-    } catch (cause) {
-      const hint = 'Set CWU_STATE_DIR to a folder of your own that has room.';
-      throw new CwuError('unavailable', `Refs cannot be stored: ${messageOf(cause)}`, { hint, cause });
-    }
+    return storing(() => platform.stateDir(this.settings.stateDir));
+  }
+
+  withRefs<T>(use: (refs: RefStore) => T): T {
+    const store = this.store ?? new RefStore(this.stateDir);
+    this.store = store;
+    return storing(() => use(store));
+  }
+
+  installedApps(): InstalledApp[] {
+    if (!this.apps || Date.now() - this.apps.at >= this.settings.appCacheTtlMs)
+      this.apps = { at: Date.now(), list: this.platform.apps.installed() };
+    return this.apps.list;
   }
 
   /** Closes the connections. The next use finds the desktop afresh. */

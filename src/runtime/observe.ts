@@ -1,9 +1,10 @@
 import type { Deadline } from '../deadline.js';
 import { CwuError, hasCode } from '../errors.js';
-import type { ReadRequest } from '../platform/ports.js';
+import type { ReadRequest, Subscription } from '../platform/ports.js';
 import type { Desktop } from './desktop.js';
 import { findWindows, type Reading, readWindows } from './reader.js';
 import { isScoped, type Scope } from './scope.js';
+import type { Window } from './survey.js';
 
 /** With no events, the pause between reads is this many times as long as a read, which keeps polling near 1% of a core. */
 const POLL_FACTOR = 80;
@@ -24,6 +25,48 @@ export interface ObserveOptions extends ReadRequest {
   pin: boolean;
 }
 
+/** Word from the followed apps that something may have changed. */
+export class Stirring {
+  /** When the last event came. */
+  at = performance.now();
+  private stirred = false;
+  private wake = (): void => {};
+  private subscription: Subscription | undefined;
+
+  static async open(desktop: Desktop, deadline: Deadline): Promise<Stirring> {
+    const stirring = new Stirring();
+    stirring.subscription = await desktop.platform.accessibility.subscribe(() => {
+      stirring.stirred = true;
+      stirring.at = performance.now();
+      stirring.wake();
+    });
+    if (deadline.signal?.aborted) stirring.close();
+    deadline.throwIfCancelled();
+    return stirring;
+  }
+
+  async follow(windows: readonly Window[]): Promise<void> {
+    await Promise.all(windows.map(({ address }) => address && this.subscription?.follow(address.app)));
+  }
+
+  reset(): void {
+    this.stirred = false;
+  }
+
+  /** Whether an event has come since `reset`, waiting for one until the deadline. */
+  async wait(until: Deadline): Promise<boolean> {
+    const event = new Promise<void>((resolve) => {
+      this.wake = resolve;
+    });
+    if (!this.stirred) await until.race(event, () => {});
+    return this.stirred;
+  }
+
+  close(): void {
+    this.subscription?.close();
+  }
+}
+
 /**
  * Reads a scope at once, again whenever it may have changed, and a last time when `until` expires. Toolkits miss
  * events, so an event only triggers a read, and a poll backs it up.
@@ -35,23 +78,14 @@ export async function* observe(
   until: Deadline,
 ): AsyncGenerator<Observation> {
   let scope = start;
-  let stirred = false;
-  let stirredAt = performance.now();
-  let wake = (): void => {};
-  const subscription = await until.cancellable(
-    desktop.platform.accessibility.subscribe(() => {
-      stirred = true;
-      stirredAt = performance.now();
-      wake();
-    }),
-  );
+  const stirring = await Stirring.open(desktop, until);
 
   async function look(): Promise<Observation> {
     try {
       const windows = await findWindows(desktop, scope, 'frontmost', until);
       const pid = windows[0]?.pid;
       if (options.pin && !isScoped(scope) && pid) scope = { pid };
-      await Promise.all(windows.map(({ address }) => address && subscription.follow(address.app)));
+      await stirring.follow(windows);
       return await readWindows(desktop, windows, scope, options, until);
     } catch (error) {
       if (!hasCode(error, 'not_found')) throw CwuError.from(error);
@@ -63,26 +97,20 @@ export async function* observe(
     for (let first = true; ; first = false) {
       const last = until.expired;
       const started = performance.now();
-      stirred = false;
+      stirring.reset();
       const observation = await look();
       const tookMs = performance.now() - started;
       yield observation;
       if (last) return;
       // Soon after an event, more is likely to follow, and an app that is starting is slow to read.
-      const fairMs = Math.min(tookMs * POLL_FACTOR, performance.now() - stirredAt);
+      const fairMs = Math.min(tookMs * POLL_FACTOR, performance.now() - stirring.at);
       const pollMs = options.intervalMs ?? Math.min(LONGEST_POLL_MS, Math.max(SHORTEST_POLL_MS, fairMs));
-      if (!stirred)
-        await until.within(pollMs).race(
-          new Promise<void>((resolve) => {
-            wake = resolve;
-          }),
-          () => {},
-        );
       // An app that never rests is read at most half of the time.
-      if (stirred)
-        await until.sleep(Math.max(BURST_MS, first ? 0 : started + 2 * Math.min(tookMs, 250) - performance.now()));
+      const restedAt = first ? 0 : started + 2 * Math.min(tookMs, 250);
+      if (await stirring.wait(until.within(pollMs)))
+        await until.sleep(Math.max(BURST_MS, restedAt - performance.now()));
     }
   } finally {
-    subscription.close();
+    stirring.close();
   }
 }

@@ -202,7 +202,7 @@ export async function readWindows(
 }
 
 /** Fails if there were windows and none of them could be read. */
-export function requireViews(reading: Reading): Reading {
+export function requireViews<T extends Reading>(reading: T): T {
   const [first, ...others] = reading.unread;
   if (first && reading.views.length === 0) throw unreadError([first, ...others]);
   return reading;

@@ -1,6 +1,6 @@
 import type { Deadline } from '../deadline.js';
 import { CwuError } from '../errors.js';
-import type { Platform } from '../platform/ports.js';
+import type { Platform, SystemWindow } from '../platform/ports.js';
 import { describeOwner } from '../tree/render.js';
 import { quote } from '../tree/text.js';
 import { BYSTANDER_MS, Survey, type Window } from './survey.js';
@@ -27,7 +27,7 @@ export function describeWindow(window: Pick<Window, 'app' | 'pid' | 'title'>): s
 }
 
 /** The items with a name that is `wanted`, or if there is none, those with a name that holds it. Case is ignored. */
-function best<T>(items: T[], wanted: string | undefined, namesOf: (item: T) => string[]): T[] {
+export function best<T>(items: T[], wanted: string | undefined, namesOf: (item: T) => string[]): T[] {
   if (wanted === undefined) return items;
   const fold = (text: string): string => text.normalize().toLowerCase();
   const having = (test: (name: string) => boolean): T[] => items.filter((item) => namesOf(item).map(fold).some(test));
@@ -45,7 +45,7 @@ export function matchScope(windows: Window[], { app, window, pid }: Scope): Wind
 }
 
 /** The process that cwu runs inside: the nearest ancestor with a window, or else the terminal that names itself. */
-function hostOf(platform: Platform, survey: Survey): number | null | undefined {
+export function hostOf(platform: Platform, survey: Survey): number | null | undefined {
   const owners = survey.pids();
   const ancestor = platform.processes.ancestors().find((pid) => owners.includes(pid));
   return ancestor ?? survey.frames.find(({ id }) => id === platform.terminalWindowId)?.pid;
@@ -94,9 +94,13 @@ async function scoped(survey: Survey, scope: Scope, deadline: Deadline): Promise
   });
 }
 
-async function frontmost(survey: Survey, host: number | null | undefined, deadline: Deadline): Promise<Window[]> {
+export function frontOf(survey: Survey, host: number | null | undefined): SystemWindow | undefined {
   const frames = survey.frames.filter(({ pid, minimized, shell }) => pid !== host && !minimized && !shell);
-  const front = frames.find(({ active }) => active) ?? frames[0];
+  return frames.find(({ active }) => active) ?? frames[0];
+}
+
+async function frontmost(survey: Survey, host: number | null | undefined, deadline: Deadline): Promise<Window[]> {
+  const front = frontOf(survey, host);
   if (front) return survey.windowsOf([front.pid], deadline.untimed());
   const unframed = (await survey.windowsOf(survey.pids(), deadline.untimed().within(BYSTANDER_MS))).filter(
     ({ frame, pid }) => !frame && pid !== host,

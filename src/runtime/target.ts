@@ -31,7 +31,7 @@ export async function resolveRef(
   scope: Scope,
   request: ReadRequest,
   deadline: Deadline,
-): Promise<Target> {
+): Promise<Target & { views: View[] }> {
   const owner = desktop.withRefs((store) => store.ownerOf(ref));
   if (owner === undefined) throw staleRef(ref, 'is not known on this desktop');
   const survey = await Survey.take(desktop.platform, deadline);
@@ -41,7 +41,7 @@ export async function resolveRef(
   for (const all of request.all ? [true] : [false, true]) {
     const { views } = requireViews(await readWindows(desktop, windows, scope, { ...request, all }, deadline));
     const target = findByRef(views, ref);
-    if (target) return target;
+    if (target) return { ...target, views };
   }
   throw staleRef(
     ref,

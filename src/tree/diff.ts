@@ -1,6 +1,6 @@
 import { type Element, flatten } from './element.js';
 import { type Node, toNode } from './node.js';
-import { describe, type Paint, textOf } from './render.js';
+import { describe, label, type Paint, textOf } from './render.js';
 import { around, printable, quote } from './text.js';
 
 const MARGIN = 40;
@@ -19,7 +19,12 @@ function differs(before: Element, after: Element, textOnly: boolean): boolean {
 }
 
 /** What was removed, and then what was added or changed, each in reading order. Movement is not a change. */
-export function diffTrees(before: Element, after: Element, textOnly: boolean): Change[] {
+export function diffTrees(
+  before: Element,
+  after: Element,
+  textOnly: boolean,
+  removals: 'all removals' | 'outermost removals' = 'all removals',
+): Change[] {
   const old = new Map(flatten([before]).map((element) => [element.id, element]));
   const changes: Change[] = [];
   for (const element of flatten([after])) {
@@ -31,7 +36,13 @@ export function diffTrees(before: Element, after: Element, textOnly: boolean): C
       changes.push({ type: 'changed', node: toNode(element), before: { name, value, states } });
     }
   }
-  return presence('removed', [...old.values()], textOnly).concat(changes);
+  const gone = [...old.values()];
+  const inner = new Set(removals === 'all removals' ? [] : gone.flatMap(({ children }) => children));
+  return presence(
+    'removed',
+    gone.filter((element) => !inner.has(element)),
+    textOnly,
+  ).concat(changes);
 }
 
 export function presence(type: 'added' | 'removed', elements: Element[], textOnly: boolean): Change[] {
@@ -62,7 +73,7 @@ export function renderChange({ type, node, before }: Change, textOnly: boolean, 
     return type === 'added' ? paint.added(`+ ${line}`) : paint.removed(`- ${line}`);
   }
   if (textOnly) return `~ ${arrow(textOf(before), textOf(node))}`;
-  const parts = ['~', paint.ref(`[${node.ref}]`), paint.role(node.role)];
+  const parts = ['~', ...label(node, paint)];
   if (before.name !== node.name) parts.push(arrow(before.name, node.name));
   else if (node.name) parts.push(quote(node.name));
   if (before.value !== node.value) parts.push(`= ${arrow(before.value ?? '', node.value ?? '')}`);

@@ -46,6 +46,8 @@ export interface Element {
   flow?: boolean;
   /** The children of this tab are its page, not its label. */
   page?: boolean;
+  /** It is drawn in a menu, a list or a popover that has a window of its own. */
+  popup?: boolean;
   /** The text is only a part of `total` characters, from `start`. */
   excerpt?: { start: number; total: number };
   /** The full size of a table or a long list, however little of it was read. */

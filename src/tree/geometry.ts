@@ -1,6 +1,9 @@
-export interface Rect {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Rect extends Point {
   width: number;
   height: number;
 }
@@ -37,7 +40,7 @@ export function union(a: Rect | undefined, b: Rect | undefined): Rect | undefine
   };
 }
 
-export function centre(rect: Rect): { x: number; y: number } {
+export function centre(rect: Rect): Point {
   return { x: Math.floor(rect.x + rect.width / 2), y: Math.floor(rect.y + rect.height / 2) };
 }
 
@@ -45,4 +48,8 @@ export function centre(rect: Rect): { x: number; y: number } {
 export function onSameLine(a: Rect, b: Rect): boolean {
   const shared = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
   return shared * 2 >= Math.min(a.height, b.height);
+}
+
+export function contains(rect: Rect, { x, y }: Point): boolean {
+  return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }

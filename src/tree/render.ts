@@ -5,6 +5,8 @@ import { printable, quote } from './text.js';
 
 /** How a terminal sets the parts of a line apart. */
 export interface Paint {
+  /** Even a result that is all text from the screen is to be quoted, so that a model takes it for data. */
+  quoted: boolean;
   ref(text: string): string;
   role(text: string): string;
   note(text: string): string;
@@ -13,7 +15,7 @@ export interface Paint {
 }
 
 const same = (text: string): string => text;
-export const PLAIN: Paint = { ref: same, role: same, note: same, added: same, removed: same };
+export const PLAIN: Paint = { quoted: false, ref: same, role: same, note: same, added: same, removed: same };
 
 /** States that programs get in JSON and that a reader can do without. */
 const UNSPOKEN: ReadonlySet<State> = new Set(['multiline']);
@@ -43,9 +45,14 @@ function details(node: Node, hidden?: State): string[] {
   return parts;
 }
 
+/** The ref and the role. A window that has no tree has no ref. */
+export function label({ ref, role }: Node, paint: Paint): string[] {
+  return [...(ref ? [paint.ref(`[${ref}]`)] : []), paint.role(role)];
+}
+
 /** One node on one line: `[31] textbox "Name" = "note.txt" focused`. */
 export function describe(node: Node, paint: Paint = PLAIN): string {
-  return [paint.ref(`[${node.ref}]`), paint.role(node.role), ...details(node)].join(' ');
+  return [...label(node, paint), ...details(node)].join(' ');
 }
 
 function describeRows({ rowCount, children }: TreeNode): string[] {

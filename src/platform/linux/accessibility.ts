@@ -14,13 +14,18 @@ import type {
 import type { App } from './atspi/app.js';
 import { Facts } from './atspi/facts.js';
 import {
+  ACTION_COUNT,
+  ATSPI_SCROLL_ANYWHERE,
+  DO_ACTION,
   GET_ATTRIBUTES,
   GET_CHILDREN,
   GET_EXTENTS,
+  GRAB_FOCUS,
   has,
   isNull,
   type Ref,
   ROOT_PATH,
+  SCROLL_TO,
   STATE,
 } from './atspi/protocol.js';
 import { enableAccessibility, Registry } from './atspi/registry.js';
@@ -34,6 +39,8 @@ import { procFile } from './processes.js';
 import type { Session } from './session.js';
 import type { X11Windows } from './windows.js';
 
+/** A browser's pages send their changes to its tree in batches. */
+const BROWSER_LAG_MS = 400;
 const RESTART_CHROMIUM = 'Restart it with ACCESSIBILITY_ENABLED=1 set, or with --force-renderer-accessibility.';
 /** Ways to get a tree, by what the process has loaded. */
 const ADVICE: readonly [RegExp, string][] = [
@@ -117,7 +124,13 @@ export class LinuxAccessibility implements AccessibilityPort {
     const pending = unbuilt
       ? 'the browser has not built the tree of its page, which Chromium does only while some of the window is uncovered'
       : undefined;
-    return { root, hidden: walk.hidden, cut: walk.cut, pending };
+    return {
+      root,
+      hidden: walk.hidden,
+      cut: walk.cut,
+      pending,
+      lagMs: app.toolkit.browser ? BROWSER_LAG_MS : undefined,
+    };
   }
 
   async readRange(address: WindowAddress, tableId: string, range: CellRange, deadline: Deadline): Promise<RawTree> {
@@ -127,6 +140,25 @@ export class LinuxAccessibility implements AccessibilityPort {
     if (!table) throw closed();
     await readRange(walk, table, range);
     return { root: table.element, hidden: 0, cut: walk.cut };
+  }
+
+  async canPress(address: WindowAddress, elementId: string): Promise<boolean> {
+    const app = await this.connect(address.app);
+    return ((await app.call(app.refOf(elementId), ACTION_COUNT)) ?? 0) > 0;
+  }
+
+  async press(address: WindowAddress, elementId: string): Promise<void> {
+    const app = await this.connect(address.app);
+    await app.call(app.refOf(elementId), DO_ACTION, 0);
+  }
+
+  async reveal(address: WindowAddress, elementId: string): Promise<void> {
+    const app = await this.connect(address.app);
+    // A run of text, or a cell of a sheet, has an id made from its container's.
+    const ref = app.refOf(elementId.replace(/#.*/, ''));
+    if (await app.call(ref, SCROLL_TO, ATSPI_SCROLL_ANYWHERE)) return;
+    // GTK 3 and Qt cannot be asked to scroll, but mostly do so for what takes the focus.
+    await app.call(ref, GRAB_FOCUS);
   }
 
   wake(): Promise<boolean> {

@@ -11,14 +11,15 @@ export function procFile(pid: number, name: string): string {
   }
 }
 
-export function ancestors(): number[] {
+function parentOf(pid: number): number {
+  // The name, in brackets, can hold anything; the state and the parent follow it.
+  const stat = procFile(pid, 'stat');
+  return Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1]);
+}
+
+export function ancestors(of = process.pid): number[] {
   const found: number[] = [];
-  for (let pid = process.ppid; pid > 0; ) {
-    found.push(pid);
-    // The name, in brackets, can hold anything; the state and the parent follow it.
-    const stat = procFile(pid, 'stat');
-    pid = Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1]);
-  }
+  for (let pid = parentOf(of); pid > 0; pid = parentOf(pid)) found.push(pid);
   return found;
 }
 

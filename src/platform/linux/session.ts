@@ -16,6 +16,8 @@ export interface Session {
   accessibilityBus?: string;
   runtimeDir?: string;
   wayland: boolean;
+  /** The environment for a program that is to run on this desktop. */
+  env: Environment;
   /** Where these came from, for diagnostics. */
   origin: string;
 }
@@ -82,6 +84,7 @@ export function findSession(own: Environment, surroundings: Surroundings = SYSTE
     accessibilityBus: variable('AT_SPI_BUS_ADDRESS'),
     runtimeDir: variable('XDG_RUNTIME_DIR'),
     wayland: variable('WAYLAND_DISPLAY') !== undefined,
+    env: own.DISPLAY ? own : { ...own, ...sources[0] },
     origin,
   };
 }

@@ -1,41 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { Reopening } from '../../reopening.js';
-import type { Rect } from '../../tree/geometry.js';
-import type { SystemWindow, WindowsPort } from '../ports.js';
-import type { Session } from './session.js';
-import { words, XConnection } from './xcb.js';
+import type { Deadline } from '../../deadline.js';
+import type { Reopening } from '../../reopening.js';
+import type { Point, Rect } from '../../tree/geometry.js';
+import type { SystemWindow, WindowChange, WindowsPort } from '../ports.js';
+import { drain } from './x11/drain.js';
+import { request, words, X } from './x11/protocol.js';
+import type { AtomName, XServer } from './x11/server.js';
 
-const ATOM_NAMES = [
-  'AT_SPI_BUS',
-  'WM_CLASS',
-  'WM_NAME',
-  'WM_TRANSIENT_FOR',
-  '_GTK_FRAME_EXTENTS',
-  '_NET_ACTIVE_WINDOW',
-  '_NET_CLIENT_LIST_STACKING',
-  '_NET_FRAME_EXTENTS',
-  '_NET_WM_NAME',
-  '_NET_WM_PID',
-  '_NET_WM_STATE',
-  '_NET_WM_STATE_HIDDEN',
-  '_NET_WM_STATE_MODAL',
-  '_NET_WM_WINDOW_TYPE',
-  '_NET_WM_WINDOW_TYPE_DESKTOP',
-  '_NET_WM_WINDOW_TYPE_DOCK',
-] as const;
-
-type AtomName = (typeof ATOM_NAMES)[number];
-
-interface Display {
-  x: XConnection;
-  atom(name: AtomName): number;
-}
-
-async function openDisplay(session: Session): Promise<Display> {
-  const x = await XConnection.open(session);
-  const atoms = await Promise.all(ATOM_NAMES.map((name) => x.atom(name)));
-  return { x, atom: (name) => atoms[ATOM_NAMES.indexOf(name)] ?? 0 };
-}
+/** Window managers obey a pager, where they may take an app's request for a theft of focus. */
+const FROM_A_PAGER = 2;
+const IconicState = 3;
+const NorthWestGravity = 1;
 
 /** Moves each edge outwards by a frame property's left, right, top and bottom, or inwards with `sign` -1. */
 function grow(rect: Rect, extents: Buffer, sign: 1 | -1): Rect {
@@ -43,8 +18,8 @@ function grow(rect: Rect, extents: Buffer, sign: 1 | -1): Rect {
   return { x: rect.x - left, y: rect.y - top, width: rect.width + left + right, height: rect.height + top + bottom };
 }
 
-async function describeWindow({ x, atom }: Display, id: number, activeId?: number): Promise<SystemWindow | undefined> {
-  const property = (name: AtomName): Promise<Buffer> => x.property(id, atom(name));
+async function describeWindow(x: XServer, id: number, activeId?: number): Promise<SystemWindow | undefined> {
+  const property = (name: AtomName): Promise<Buffer> => x.property(id, name);
   const [rect, title, legacyTitle, classes, pid, state, type, owner, border, shadow] = await Promise.all([
     x.rectangle(id),
     property('_NET_WM_NAME'),
@@ -59,7 +34,7 @@ async function describeWindow({ x, atom }: Display, id: number, activeId?: numbe
   ]);
   if (!rect) return undefined;
   const flags = [...words(state), ...words(type)];
-  const has = (name: AtomName): boolean => flags.includes(atom(name));
+  const has = (name: AtomName): boolean => flags.includes(x.atom(name));
   const content = grow(rect, shadow, -1);
   const [instance = '', appClass = ''] = classes.toString().toLowerCase().split('\0');
   return {
@@ -71,50 +46,107 @@ async function describeWindow({ x, atom }: Display, id: number, activeId?: numbe
     content,
     active: id === activeId,
     minimized: has('_NET_WM_STATE_HIDDEN'),
+    maximized: has('_NET_WM_STATE_MAXIMIZED_VERT') && has('_NET_WM_STATE_MAXIMIZED_HORZ'),
     modal: has('_NET_WM_STATE_MODAL'),
     shell: has('_NET_WM_WINDOW_TYPE_DESKTOP') || has('_NET_WM_WINDOW_TYPE_DOCK'),
+    splash: has('_NET_WM_WINDOW_TYPE_SPLASH'),
     ownerId: words(owner)[0]?.toString(),
   };
 }
 
-export class X11Windows implements WindowsPort {
-  private readonly display: Reopening<Display>;
+function setMaximized(x: XServer, window: number, on: boolean): void {
+  const both = [x.atom('_NET_WM_STATE_MAXIMIZED_VERT'), x.atom('_NET_WM_STATE_MAXIMIZED_HORZ')];
+  x.tellManager(window, '_NET_WM_STATE', Number(on), ...both, FROM_A_PAGER);
+}
 
-  constructor(session: Session) {
-    this.display = new Reopening(
-      () => openDisplay(session),
-      ({ x }) => x,
-    );
-  }
+async function pidOf(x: XServer, window: number): Promise<number | null> {
+  return words(await x.property(window, '_NET_WM_PID'))[0] || null;
+}
+
+/** The apps' windows, bottom first, and whether a window manager keeps that list. */
+async function clients(x: XServer): Promise<{ ids: number[]; managed: boolean; activeId?: number }> {
+  const [stacking, active] = await Promise.all([
+    x.property(x.root, '_NET_CLIENT_LIST_STACKING'),
+    x.property(x.root, '_NET_ACTIVE_WINDOW'),
+  ]);
+  const managed = stacking.length > 0 || active.length > 0;
+  return { ids: managed ? words(stacking) : await x.topLevels('windows'), managed, activeId: words(active)[0] };
+}
+
+export class X11Windows implements WindowsPort {
+  constructor(private readonly server: Reopening<XServer>) {}
 
   async list(): Promise<SystemWindow[]> {
-    const display = await this.display.get();
-    const { x, atom } = display;
-    const [stacking, active] = await Promise.all([
-      x.property(x.root, atom('_NET_CLIENT_LIST_STACKING')),
-      x.property(x.root, atom('_NET_ACTIVE_WINDOW')),
-    ]);
-    const managed = stacking.length > 0 || active.length > 0;
-    const ids = managed ? words(stacking) : await x.topLevels('windows');
-    const windows = await Promise.all(ids.reverse().map((id) => describeWindow(display, id, words(active)[0])));
+    const x = await this.server.get();
+    const { ids, managed, activeId } = await clients(x);
+    const windows = await Promise.all(ids.reverse().map((id) => describeWindow(x, id, activeId)));
     // Without a window manager's list, only a class tells an app's window from a toolkit's helper.
     return windows.flatMap((window) => (window && (managed || window.appNames.length > 0) ? window : []));
   }
 
+  async at(point: Point): Promise<{ id?: string; pid: number | null } | undefined> {
+    const x = await this.server.get();
+    const [top, { ids }] = await Promise.all([x.childAt(point), clients(x)]);
+    if (!top) return undefined;
+    const frames = await Promise.all(ids.map(async (id) => (await x.lineage(id)).at(-1)));
+    const client = ids[frames.indexOf(top)];
+    return { id: client?.toString(), pid: await pidOf(x, client ?? top) };
+  }
+
+  async focused(): Promise<{ id: string; pid: number | null } | undefined> {
+    const x = await this.server.get();
+    const [focus, { ids }] = await Promise.all([x.link.ask(request(X.GetInputFocus, 0)), clients(x)]);
+    // Toolkits give the focus to a child of their window.
+    const client = (await x.lineage(focus?.readUInt32LE(8) ?? 0)).find((id) => ids.includes(id));
+    return client ? { id: String(client), pid: await pidOf(x, client) } : undefined;
+  }
+
+  async request(id: string, change: WindowChange): Promise<void> {
+    const x = await this.server.get();
+    const window = Number(id);
+    if (change === 'close') x.tellManager(window, '_NET_CLOSE_WINDOW', 0, FROM_A_PAGER);
+    else if (change === 'minimize') x.tellManager(window, 'WM_CHANGE_STATE', IconicState);
+    else x.tellManager(window, '_NET_ACTIVE_WINDOW', FROM_A_PAGER);
+    if (change === 'maximize' || change === 'restore') setMaximized(x, window, change === 'maximize');
+    await x.link.sync();
+  }
+
+  async place(id: string, bounds: Rect): Promise<void> {
+    const x = await this.server.get();
+    const window = Number(id);
+    const [border, shadow] = await Promise.all([
+      x.property(window, '_NET_FRAME_EXTENTS'),
+      x.property(window, '_GTK_FRAME_EXTENTS'),
+    ]);
+    // The position is that of the manager's frame, and the size that of the app's own window, shadow included.
+    const outer = grow(bounds, shadow, 1);
+    const { width, height } = grow(outer, border, -1);
+    x.tellManager(
+      window,
+      '_NET_MOVERESIZE_WINDOW',
+      NorthWestGravity | (0xf << 8) | (FROM_A_PAGER << 12),
+      outer.x,
+      outer.y,
+      width,
+      height,
+    );
+    await x.link.sync();
+  }
+
+  async drain(id: string, deadline: Deadline): Promise<void> {
+    await drain(await this.server.get(), Number(id), deadline);
+  }
+
   /** Where the open menus and other popups are, front to back. */
   async popups(): Promise<Rect[]> {
-    const { x } = await this.display.get();
+    const x = await this.server.get();
     const rects = await Promise.all((await x.topLevels('popups')).reverse().map((id) => x.rectangle(id)));
     return rects.filter((rect) => rect !== undefined);
   }
 
   /** The accessibility bus that belongs to this display; empty if none has been started. */
   async accessibilityBusAddress(): Promise<string> {
-    const { x, atom } = await this.display.get();
-    return (await x.property(x.root, atom('AT_SPI_BUS'))).toString();
-  }
-
-  close(): void {
-    this.display.close();
+    const x = await this.server.get();
+    return (await x.property(x.root, 'AT_SPI_BUS')).toString();
   }
 }

@@ -97,3 +97,10 @@ export function locate(
     clip: clipInside(shape, seen, clip, toolkit),
   };
 }
+
+export function isInPopup(role: Role, { parent }: Place): boolean {
+  return (
+    role === 'menu' ||
+    (!!parent && (parent.popup || parent.role === 'menuitem' || (parent.role === 'combobox' && role === 'listbox')))
+  );
+}

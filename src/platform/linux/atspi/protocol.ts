@@ -101,6 +101,12 @@ export const GET_AT_POINT = method<[x: number, y: number, space: number], Ref>(
   '(so)',
 );
 
+export const ATSPI_SCROLL_ANYWHERE = 6;
+export const SCROLL_TO = method<[type: number], boolean>(COMPONENT, 'ScrollTo', 'u', 'b');
+export const ACTION_COUNT = property<number>('org.a11y.atspi.Action', 'NActions', 'number');
+export const DO_ACTION = method<[index: number], boolean>('org.a11y.atspi.Action', 'DoAction', 'i', 'b');
+export const GRAB_FOCUS = method<[], boolean>(COMPONENT, 'GrabFocus', '', 'b');
+
 export const CHARACTER_COUNT = property<number>(TEXT, 'CharacterCount', 'number');
 export const GET_TEXT = method<[start: number, end: number], string>(TEXT, 'GetText', 'ii', 's');
 export const GET_STRING_AT = method<[offset: number, granularity: number], [string, number, number]>(

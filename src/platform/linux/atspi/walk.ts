@@ -7,7 +7,7 @@ import type { App } from './app.js';
 import { MANY_CHILDREN, MANY_ON_A_PAGE, readChildren } from './children.js';
 import { readContent } from './content.js';
 import { Facts, type Soon } from './facts.js';
-import { locate, needsExtents, realign, type Shape } from './placement.js';
+import { isInPopup, locate, needsExtents, realign, type Shape } from './placement.js';
 import {
   type Extents,
   GET_EXTENTS,
@@ -171,6 +171,7 @@ export class WindowWalk implements Walk {
       visible: offscreen ? undefined : visible,
       flow: document !== undefined && document !== 'document spreadsheet',
       page: role === 'tab' && toolkit.pageInTab && !document,
+      popup: shape.popover || isInPopup(role, place),
       children: [],
     };
     const shut =

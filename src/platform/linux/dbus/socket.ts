@@ -1,4 +1,5 @@
 import { createConnection, Socket } from 'node:net';
+import { loadLibc } from '../libc.js';
 
 const AF_UNIX = 1;
 const SOCK_STREAM = 1;
@@ -7,12 +8,11 @@ const SOCK_CLOEXEC = 0o2000000;
 
 /** Node 20 pads an abstract socket's name with zeros, which makes it another name, so libc connects to these. */
 async function connectAbstract(name: string): Promise<Socket> {
-  const libc = (await import('koffi')).default.load(null);
-  const fd: number = libc.func('int socket(int, int, int)')(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  const libc = await loadLibc();
+  const fd = libc.socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
   const address = Buffer.concat([Buffer.of(AF_UNIX, 0, 0), Buffer.from(name)]);
-  if (libc.func('int connect(int, const void *, unsigned int)')(fd, address, address.length) === 0)
-    return new Socket({ fd });
-  libc.func('int close(int)')(fd);
+  if (libc.connect(fd, address, address.length) === 0) return new Socket({ fd });
+  libc.close(fd);
   throw new Error(`Nothing listens at @${name}`);
 }
 

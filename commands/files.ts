@@ -1,0 +1,42 @@
+import { createReadStream } from 'node:fs';
+import { CwuError, messageOf } from '../src/errors.js';
+import { printable, quote } from '../src/tree/text.js';
+
+const MOST_BYTES = 2 ** 26;
+
+/** The text of a file, or of standard input: UTF-8, or UTF-16 with its byte order mark. */
+export async function readText(path: string | undefined): Promise<string> {
+  const piped = path === undefined || path === '-';
+  const name = piped ? 'Standard input' : quote(path);
+  const chunks: Buffer[] = [];
+  try {
+    let total = 0;
+    for await (const chunk of piped ? process.stdin : createReadStream(path)) {
+      total += chunk.length;
+      if (total > MOST_BYTES) throw new Error(`it has more than ${MOST_BYTES} bytes`);
+      chunks.push(chunk);
+    }
+    const { getBOMEncoding } = await import('@exodus/bytes/encoding-lite.js');
+    const bytes = Buffer.concat(chunks);
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new CwuError('bad_input', `${name} cannot be read: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** The objects of a JSON Lines file, each with the number of its line. Blank lines are passed over. */
+export async function readLines(path: string | undefined): Promise<object[]> {
+  return (await readText(path)).split(/\r\n?|\n/).flatMap((text, at) => {
+    if (text.trim() === '') return [];
+    try {
+      const value: unknown = JSON.parse(text);
+      if (typeof value !== 'object' || value === null || Array.isArray(value))
+        throw new Error('it is not a JSON object');
+      return { ...value, line: at + 1 };
+    } catch (cause) {
+      // The parser's message can quote the line, which can hold a password.
+      const problem = printable(messageOf(cause).replace(/,? *(?:\.\.\.)?".*/s, ''));
+      throw new CwuError('bad_input', `Line ${at + 1}: ${problem}.`, { cause });
+    }
+  });
+}

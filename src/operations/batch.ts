@@ -1,0 +1,99 @@
+import * as z from 'zod/mini';
+import { CwuError } from '../errors.js';
+import { takeLock } from '../runtime/lock.js';
+import { quote } from '../tree/text.js';
+import { defineStream, type Query, type Stream, secondsOf } from './define.js';
+import { admit, runQuery } from './execute.js';
+import { steps } from './fields.js';
+import { coerce } from './input.js';
+
+const MOST_STEPS = 10_000;
+
+export interface StepResult {
+  /** From 1. */
+  step: number;
+  op: string;
+  result: unknown;
+}
+
+function about(place: string, thrown: unknown): CwuError {
+  const { code, message, hint, delivery, candidates } = CwuError.from(thrown);
+  return new CwuError(code, `${place}: ${message}`, { hint: hint ?? undefined, delivery, candidates, cause: thrown });
+}
+
+/** `operations` is a function because the registry holds the batch too. */
+export function defineBatch(
+  operations: () => readonly (Query | Stream)[],
+): Stream<{ steps: Record<string, unknown>[] }, { steps: Record<string, unknown>[] }, StepResult> {
+  function queryNamed(name: unknown): Query {
+    const queries = operations().filter((operation) => 'run' in operation);
+    const found = queries.find((operation) => operation.name === name);
+    if (found) return found;
+    throw new CwuError('bad_input', `op cannot be ${quote(String(name).slice(0, 40))}.`, {
+      hint: `Use one of ${queries.map((operation) => operation.name).join(', ')}.`,
+    });
+  }
+  const split = ({ op, line: _, ...raw }: Record<string, unknown>): [Query, Record<string, unknown>] => [
+    queryNamed(op),
+    coerce(queryNamed(op), raw),
+  ];
+  const placeOf = (step: Record<string, unknown>, at: number): string =>
+    typeof step.line === 'number' ? `Line ${step.line}` : `Step ${at + 1}`;
+
+  return defineStream({
+    name: 'batch',
+    summary:
+      'Run steps in order, with no other action between them. All are checked first, and the first failure stops it.',
+    effect: 'act',
+    input: z.strictObject({
+      steps: steps('Each has op, the name of an operation, and its inputs: {"op":"click","name":"OK"}.', MOST_STEPS),
+    }),
+    linesFrom: 'steps',
+    examples: ['cwu batch steps.jsonl', `echo '{"op":"key","keys":["ctrl+s"]}' | cwu batch`],
+    seconds: ({ steps }) =>
+      steps.reduce((most, step) => {
+        const operation = operations().find(({ name }) => name === step.op);
+        const { data } = (operation && 'run' in operation && operation.input.safeParse(split(step)[1])) || {};
+        return operation && data ? Math.max(most, secondsOf(operation, data)) : most;
+      }, 0),
+    async *stream({ steps }, context): AsyncGenerator<StepResult> {
+      const plan = steps.map((step, at) => {
+        try {
+          const [operation, raw] = split(step);
+          return { operation, input: admit(operation, raw, context), place: placeOf(step, at) };
+        } catch (error) {
+          throw about(placeOf(step, at), error);
+        }
+      });
+      const unlock = await takeLock(context);
+      const { agent, limits } = context;
+      // The caller chose every point before it could see a screenshot from inside the batch.
+      const seen = { display: agent?.display, shot: agent?.shot };
+      const ends = Date.now() + (limits?.seconds ?? Infinity) * 1000;
+      try {
+        for (const [at, { operation, input, place }] of plan.entries()) {
+          const left = (ends - Date.now()) / 1000;
+          if (left <= 0)
+            throw new CwuError(
+              'timeout',
+              `${place} and those after it were not run, since one call lasts at most ${limits?.seconds} s.`,
+            );
+          const view = agent && (operation.image && !('region' in Object(input)) ? agent : { ...agent, ...seen });
+          const stepContext = { ...context, agent: view, locked: true, limits: limits && { ...limits, seconds: left } };
+          const result = await runQuery(operation, input, stepContext).catch((error: unknown) =>
+            Promise.reject(about(place, error)),
+          );
+          if (agent && view) Object.assign(agent, { seenPid: view.seenPid, chosenDisplay: view.chosenDisplay });
+          yield { step: at + 1, op: operation.name, result };
+        }
+      } finally {
+        unlock();
+      }
+    },
+    inner: ({ step, op, result }, { steps }) => ({
+      operation: queryNamed(op),
+      input: split(steps[step - 1] ?? {})[1],
+      result,
+    }),
+  });
+}

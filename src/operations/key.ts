@@ -1,0 +1,53 @@
+import * as z from 'zod/mini';
+import { parseChord } from '../input/keys.js';
+import { perform, type Receipt } from '../runtime/action.js';
+import { aimAtWindow } from '../runtime/aim.js';
+import { refuseSystemChord, refuseUnseen } from '../runtime/policy.js';
+import { focusWindow } from '../runtime/reach.js';
+import { printable } from '../tree/text.js';
+import { acting } from './acting.js';
+import { defineOperation } from './define.js';
+import { requiredList, scope, seconds, whole } from './fields.js';
+
+export const key = defineOperation({
+  ...acting,
+  name: 'key',
+  summary: 'Press keys or chords in order, in one app. They stop if another app takes the focus.',
+  input: z.strictObject({
+    keys: requiredList('Such as enter, ctrl+s or Page_Down.'),
+    ...scope,
+    repeat: whole('How many times.', 1, 100),
+    seconds: seconds('Seconds to hold each.'),
+  }),
+  positionals: ['keys'],
+  examples: ['cwu key ctrl+s', 'cwu key down down enter --app zenity', 'cwu key shift --seconds 2'],
+  check: ({ keys }) => void keys.map(parseChord),
+  seconds: ({ keys, repeat = 1, seconds = 0 }) => keys.length * repeat * seconds,
+  run({ keys, repeat = 1, seconds = 0, ...target }, context): Promise<Receipt> {
+    const chords = keys.map(parseChord);
+    for (const chord of chords) refuseSystemChord(context, chord);
+    const presses = Array.from({ length: repeat }, () => chords).flat();
+    const granted = Math.min(seconds, (context.limits?.seconds ?? Infinity) / presses.length);
+    return perform(context, {
+      durationMs: presses.length * granted * 1000,
+      async aim() {
+        const aim = await aimAtWindow(context, target, 'for keys');
+        refuseUnseen(context, target, aim.window);
+        return aim;
+      },
+      async deliver({ window }, means) {
+        const hands = await means.hands();
+        const keyed = await focusWindow(context, window);
+        for (const chord of presses) await hands.chord(chord.keys, keyed, granted * 1000);
+        const notes =
+          granted < seconds ? [`held for ${granted} of the ${seconds} seconds, the most that one call allows`] : [];
+        return {
+          did: `pressed ${printable(keys.join(' '))}${repeat > 1 ? ` ${repeat} times` : ''} in`,
+          method: 'keyboard',
+          notes,
+        };
+      },
+      progress: ({ typed }) => `${typed} of ${presses.length} keys were sent.`,
+    });
+  },
+});

@@ -1,0 +1,229 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { CwuError, hasCode, messageOf } from '../errors.js';
+import { encode, type Format, type Mark } from '../image/encode.js';
+import { fitSize, rectToImage, rectToScreen, type Viewport } from '../image/viewport.js';
+import type { Display, Pixels } from '../platform/ports.js';
+import { aimAtWindow } from '../runtime/aim.js';
+import type { Context } from '../runtime/context.js';
+import {
+  currentDisplay,
+  describeDisplay,
+  displayNamed,
+  displayToShoot,
+  rememberShot,
+  viewportOf,
+} from '../runtime/coordinates.js';
+import { noteSeen } from '../runtime/policy.js';
+import { readScope, type View } from '../runtime/reader.js';
+import { describeWindow, isScoped, type Scope } from '../runtime/scope.js';
+import { flatten } from '../tree/element.js';
+import { contains, hasArea, intersect, overlaps, type Rect, union } from '../tree/geometry.js';
+import { toBriefNode } from '../tree/node.js';
+import { describe } from '../tree/render.js';
+import { isInteractive } from '../tree/roles.js';
+import { printable, quote } from '../tree/text.js';
+import { defineOperation } from './define.js';
+import { flag, numbers, scope, text } from './fields.js';
+import { atMostOne } from './input.js';
+
+export interface ShotResult {
+  /** For an action's `shot`. */
+  id: string;
+  width: number;
+  height: number;
+  /** What the image shows, in the screen's own coordinates. */
+  bounds: Rect;
+  subject: string;
+  format: Format;
+  image: Buffer;
+  file: string | null;
+  /** With `annotate`, the controls whose refs are drawn. */
+  controls: string[];
+  notes: string[];
+}
+
+interface Capture {
+  bounds: Rect;
+  pixels: Pixels;
+  subject: string;
+  display?: Display;
+}
+
+async function captureWindow(context: Context, given: Scope, displays: Display[]): Promise<Capture> {
+  const { screen, windows } = context.desktop.platform;
+  const { window } = await aimAtWindow(context, given, 'exact');
+  const { frame } = window;
+  const subject = describeWindow(window);
+  if (!frame || frame.minimized)
+    throw new CwuError('off_screen', `${subject} is minimized.`, { hint: '`cwu window restore` shows it.' });
+  const { bounds } = frame;
+  const frames = await windows.list();
+  const covered = frames
+    .slice(
+      0,
+      frames.findIndex(({ id }) => id === frame.id),
+    )
+    .some((other) => !other.minimized && overlaps(other.bounds, bounds));
+  const corners = [bounds, { x: bounds.x + bounds.width - 1, y: bounds.y + bounds.height - 1 }];
+  const inView = !covered && displays.some((display) => corners.every((corner) => contains(display.bounds, corner)));
+  const pixels = await (inView ? screen.capture(bounds) : screen.captureWindow(frame, context.deadline));
+  return { bounds: { ...bounds, width: pixels.width, height: pixels.height }, pixels, subject };
+}
+
+async function captureRegion(
+  context: Context,
+  [x = 0, y = 0, width = 0, height = 0]: number[],
+  displays: Display[],
+): Promise<Capture> {
+  const viewport = await viewportOf(context);
+  const wanted = viewport ? rectToScreen(viewport, { x, y, width, height }) : { x, y, width, height };
+  const bounds = displays
+    .map((display) => intersect(display.bounds, wanted))
+    .filter(hasArea)
+    .reduce<Rect | undefined>(union, undefined);
+  if (!bounds)
+    throw new CwuError('off_screen', 'The region is on no display.', { candidates: displays.map(describeDisplay) });
+  return { bounds, pixels: await context.desktop.platform.screen.capture(bounds), subject: 'a region' };
+}
+
+/** The controls of the scope, or of the frontmost app, that the image shows. */
+async function marksOf(context: Context, given: Scope, viewport: Viewport): Promise<(Mark & { line: string })[]> {
+  const read = await readScope(context.desktop, given, { all: false, full: false }, context.deadline).catch(
+    (error: unknown) => {
+      if (hasCode(error, 'no_tree', 'not_found')) return { views: [] as View[] };
+      throw error;
+    },
+  );
+  return flatten(read.views.map(({ root }) => root)).flatMap((element) => {
+    const box = element.visible ?? element.bounds;
+    if (!isInteractive(element.role) || !box || !overlaps(box, viewport.bounds)) return [];
+    return { ...rectToImage(viewport, box), ref: element.ref ?? 0, line: describe(toBriefNode(element)) };
+  });
+}
+
+function save(path: string, image: Buffer, makeFolder: boolean): string {
+  try {
+    if (makeFolder) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, image, { mode: 0o600 });
+    return resolve(path);
+  } catch (cause) {
+    throw new CwuError('bad_input', `${quote(path)} cannot be written: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export const shot = defineOperation({
+  name: 'shot',
+  summary:
+    'Take a screenshot of a display, a window (covered too) or a region. Use read first: it is cheaper and exact.',
+  effect: 'read',
+  input: z.strictObject({
+    file: text('A .png or .jpg file, or - for standard output. By default, a new file in CWU_SHOT_DIR.'),
+    ...scope,
+    display: text("A display's name."),
+    region: numbers('A part of the screen.', 'x', 'y', 'width', 'height'),
+    annotate: flag("Draw the controls' refs."),
+    save: flag('Also save it in CWU_SHOT_DIR.'),
+  }),
+  positionals: ['file'],
+  notForAgents: ['file'],
+  examples: ['cwu shot screen.png', 'cwu shot --app mousepad --annotate refs.png', 'cwu shot --fit - > small.jpg'],
+  check(given): void {
+    atMostOne({ ...given, scope: isScoped(given) }, 'scope', 'display', 'region');
+    if (given.region?.slice(2).some((side) => side < 1))
+      throw new CwuError('bad_input', "A region's width and height must be at least 1.");
+    if (given.file !== undefined && !/^-$|\.(?:png|jpe?g)$/i.test(given.file))
+      throw new CwuError('bad_input', `${quote(given.file)} must end in .png or .jpg.`);
+  },
+  async run(given, context): Promise<ShotResult> {
+    const { desktop, agent, fit } = context;
+    const displays = await desktop.platform.screen.displays();
+    async function captureDisplay(): Promise<Capture> {
+      const display =
+        given.display === undefined ? await displayToShoot(displays, context) : displayNamed(displays, given.display);
+      return {
+        bounds: display.bounds,
+        pixels: await desktop.platform.screen.capture(display.bounds),
+        subject: `display ${printable(display.name)}`,
+        display,
+      };
+    }
+    await noteSeen(context);
+    const { bounds, pixels, subject, display } = await (isScoped(given)
+      ? captureWindow(context, given, displays)
+      : given.region
+        ? captureRegion(context, given.region, displays)
+        : captureDisplay());
+    const size = fit ? fitSize(bounds) : { width: bounds.width, height: bounds.height };
+    const viewport = { bounds, ...size };
+    const marks = given.annotate ? await marksOf(context, given, viewport) : [];
+    const named = given.file === '-' ? undefined : given.file;
+    const format = (named ? !/\.png$/i.test(named) : fit) ? 'jpeg' : 'png';
+    const encoding = encode(pixels, size, format, marks);
+    const id = rememberShot(desktop, viewport, pixels);
+    const image = await encoding;
+    if (agent && display) Object.assign(agent, { display: display.name, shot: id });
+    const kept = given.save
+      ? join(desktop.settings.shotDir ?? desktop.platform.picturesDir, `${id}.${format === 'png' ? 'png' : 'jpg'}`)
+      : undefined;
+    const path = named ?? kept;
+    const others = display ? displays.filter((other) => other !== display) : [];
+    const notes = others.length > 0 ? [`other displays: ${others.map(describeDisplay).join('; ')}`] : [];
+    return {
+      id,
+      ...size,
+      bounds,
+      subject,
+      format,
+      image,
+      file: path ? save(path, image, !named) : null,
+      controls: marks.map(({ line }) => line),
+      notes,
+    };
+  },
+  render: ({ id, width, height, subject, file, controls }) => [
+    `shot ${id}: ${width}x${height} of ${subject}${file ? `, saved as ${printable(file)}` : ''}`,
+    ...controls.map((line) => `  ${line}`),
+  ],
+  notes: ({ notes }) => notes,
+  image: ({ image, format }) => ({ bytes: image, format }),
+});
+
+export interface DisplayInfo extends Display {
+  /** Whether fitted coordinates refer to this one. */
+  current: boolean;
+}
+
+export const displays = defineOperation({
+  name: 'displays',
+  summary: "List the monitors, with their bounds in the screen's own coordinates.",
+  effect: 'read',
+  input: z.strictObject({
+    use: text('Over MCP: the display for later screenshots and coordinates, or auto to follow the active window.'),
+  }),
+  examples: ['cwu displays'],
+  async run({ use }, context): Promise<{ displays: DisplayInfo[] }> {
+    const all = await context.desktop.platform.screen.displays();
+    if (use !== undefined) {
+      if (!context.agent)
+        throw new CwuError('bad_input', 'Only an MCP session has a current display.', {
+          hint: 'Use `cwu shot --display NAME`, and then --shot ID.',
+        });
+      const chosen = use.toLowerCase() === 'auto' ? undefined : displayNamed(all, use).name;
+      Object.assign(
+        context.agent,
+        { chosenDisplay: chosen },
+        chosen && chosen !== context.agent.display && { display: chosen, shot: undefined },
+      );
+    }
+    const current = currentDisplay(all, context);
+    return { displays: all.map((display) => ({ ...display, current: display === current })) };
+  },
+  render: ({ displays }) =>
+    displays.map((display) =>
+      [describeDisplay(display), `scale ${display.scale}`, display.primary && 'primary', display.current && 'current']
+        .filter(Boolean)
+        .join(' '),
+    ),
+});

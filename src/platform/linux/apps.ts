@@ -1,0 +1,94 @@
+import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { CwuError } from '../../errors.js';
+import type { Environment } from '../../settings.js';
+import { quote } from '../../tree/text.js';
+import type { AppsPort, InstalledApp } from '../ports.js';
+import type { Session } from './session.js';
+
+/** Splits a desktop entry's command line, and leaves out the codes that stand for files. */
+export function splitExec(line: string): string[] {
+  const parts = line.replaceAll('\\\\', '\\').match(/(?:"(?:\\.|[^"\\])*"|[^\s"])+/g) ?? [];
+  const unquote = (part: string): string =>
+    part.replace(/"((?:\\.|[^"\\])*)"/g, (_, inner: string) => inner.replace(/\\(.)/g, '$1'));
+  return parts
+    .filter((part) => !/^%[a-zA-Z]$/.test(part))
+    .map((part) => unquote(part).replace(/%(.)/g, (_, code) => (code === '%' ? '%' : '')));
+}
+
+/** The app that a desktop entry describes; undefined if it is hidden or needs a terminal. */
+export function parseEntry(id: string, text: string): InstalledApp | undefined {
+  const [main = ''] = text.slice(Math.max(0, text.indexOf('[Desktop Entry]'))).split(/\n(?=\[)/, 1);
+  const value = (key: string): string => new RegExp(`^${key}[ \\t]*=(.*)$`, 'm').exec(main)?.[1]?.trim() ?? '';
+  const command = splitExec(value('Exec'));
+  if (
+    value('Type') !== 'Application' ||
+    !command[0] ||
+    ['Hidden', 'NoDisplay', 'Terminal'].some((key) => value(key) === 'true')
+  )
+    return undefined;
+  const windowClass = value('StartupWMClass');
+  const appNames = [windowClass, id, command.length === 1 ? basename(command[0]) : '']
+    .filter(Boolean)
+    .map((name) => name.toLowerCase());
+  return { id, name: value('Name') || id, appNames, command };
+}
+
+function installed(env: Environment): InstalledApp[] {
+  const roots = [
+    env.XDG_DATA_HOME || join(env.HOME ?? '/', '.local/share'),
+    ...(env.XDG_DATA_DIRS || '/usr/local/share:/usr/share').split(':'),
+  ];
+  const entries = new Map<string, InstalledApp | undefined>();
+  for (const folder of roots.map((root) => join(root, 'applications')).filter((path) => existsSync(path))) {
+    for (const name of readdirSync(folder).filter(
+      (file) => file.endsWith('.desktop') && isUsable(join(folder, file), constants.R_OK),
+    )) {
+      const id = basename(name, '.desktop');
+      // An earlier folder's entry replaces a later one's, also where it only hides it.
+      if (!entries.has(id)) entries.set(id, parseEntry(id, readFileSync(join(folder, name), 'utf8')));
+    }
+  }
+  return [...entries.values()]
+    .filter((app) => app !== undefined)
+    .sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
+}
+
+function isUsable(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function linuxApps({ env }: Session): AppsPort {
+  return {
+    installed: () => installed(env),
+    program(name): InstalledApp | undefined {
+      const paths = name.includes('/')
+        ? [name]
+        : (env.PATH ?? '')
+            .split(':')
+            .filter(Boolean)
+            .map((folder) => join(folder, name));
+      const path = paths.find((candidate) => isUsable(candidate, constants.X_OK));
+      return path ? { id: name, name, appNames: [basename(name).toLowerCase()], command: [path] } : undefined;
+    },
+    async launch({ command: [program = '', ...args] }): Promise<{ pid: number; failed: Promise<string> }> {
+      const { spawn } = await import('node:child_process');
+      const child = spawn(program, args, { env, detached: true, stdio: 'ignore' });
+      child.unref();
+      const failed = new Promise<string>((resolve) =>
+        child.once('exit', (code, signal) => code !== 0 && resolve(signal ?? `exit code ${code}`)),
+      );
+      return new Promise((resolve, reject) => {
+        child.once('spawn', () => resolve({ pid: child.pid ?? 0, failed }));
+        child.once('error', (cause) =>
+          reject(new CwuError('not_found', `${quote(program)} cannot be run: ${cause.message}`, { cause })),
+        );
+      });
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import type { Deadline } from '../../../deadline.js';
+import { CwuError } from '../../../errors.js';
+import { procFile } from '../processes.js';
+import { EVENT, SubstructureNotifyMask, typeOf, words } from './protocol.js';
+import type { XServer } from './server.js';
+
+const PATIENCE_MS = 4000;
+const LOOK_AGAIN_MS = 20;
+/** For a window that has no ping and names no process. */
+const BLIND_WAIT_MS = 100;
+
+let pings = 0;
+
+function waiters(): { count: number } {
+  return { count: 0 };
+}
+
+/** An app answers a ping only after the events before it. A window that has gone has nothing left to take. */
+async function ping(x: XServer, window: number, patience: Deadline): Promise<boolean> {
+  const tag = (process.pid * 1024 + (++pings % 1024)) >>> 0;
+  let answered = false;
+  const stop = x.link.listen((event) => {
+    answered ||=
+      typeOf(event) === EVENT.ClientMessage &&
+      event.readUInt32LE(12) === x.atom('_NET_WM_PING') &&
+      event.readUInt32LE(16) === tag;
+  });
+  const waiting = x.once(waiters);
+  try {
+    // The answer goes to the root window. An idle connection must not go on collecting that window's events.
+    if (waiting.count++ === 0) x.selectEvents(x.root, SubstructureNotifyMask);
+    x.sendEvent(window, 0, x.clientMessage(window, 'WM_PROTOCOLS', x.atom('_NET_WM_PING'), tag, window));
+    while (!patience.expired) {
+      if ((await x.link.until(() => answered, patience.within(LOOK_AGAIN_MS))) || !(await x.rectangle(window)))
+        return true;
+    }
+    return false;
+  } finally {
+    stop();
+    if (--waiting.count === 0 && !x.broken) {
+      x.selectEvents(x.root, 0);
+      await x.link.sync();
+    }
+  }
+}
+
+/** An app with no ping, such as xterm, has taken its input once it sleeps through several round trips to the server. */
+async function rest(x: XServer, pid: number, patience: Deadline): Promise<boolean> {
+  const activity = (): string =>
+    /^State:\s+(\w)[\s\S]*^voluntary_ctxt_switches:\s+(\d+)/m.exec(procFile(pid, 'status'))?.slice(1).join() ?? 'S';
+  for (let last = '', calm = 0; calm < 2; ) {
+    if (patience.expired) return false;
+    await x.link.sync();
+    await patience.sleep(1);
+    const now = activity();
+    calm = now === last && /^[SZ]/.test(now) ? calm + 1 : 0;
+    last = now;
+  }
+  return true;
+}
+
+/** Waits until the app of `window` has taken every event that was sent to it. */
+export async function drain(x: XServer, window: number, deadline: Deadline): Promise<void> {
+  const patience = deadline.within(PATIENCE_MS);
+  const [protocols, owner] = await Promise.all([x.property(window, 'WM_PROTOCOLS'), x.property(window, '_NET_WM_PID')]);
+  const [pid] = words(owner);
+  if (!words(protocols).includes(x.atom('_NET_WM_PING')) && !pid) return patience.sleep(BLIND_WAIT_MS);
+  const taken = await (pid && !words(protocols).includes(x.atom('_NET_WM_PING'))
+    ? rest(x, pid, patience)
+    : ping(x, window, patience));
+  if (!taken) throw new CwuError('not_responding', 'The app is not taking its input.');
+}

@@ -1,0 +1,182 @@
+import { CwuError, hasCode } from '../errors.js';
+import { Hands } from '../input/hands.js';
+import { type Change, renderChange } from '../tree/diff.js';
+import type { Point } from '../tree/geometry.js';
+import { type Node, toBriefNode } from '../tree/node.js';
+import { PLAIN } from '../tree/render.js';
+import { plural } from '../tree/text.js';
+import type { Aim } from './aim.js';
+import type { Context } from './context.js';
+import { HeldRecord } from './held.js';
+import { takeLock } from './lock.js';
+import { Stirring } from './observe.js';
+import { refuseHost } from './policy.js';
+import { type Settled, type Snapshot, settle } from './settle.js';
+
+const MOST_CHANGES = 12;
+
+export type Method = 'mouse' | 'keyboard' | 'accessibility' | 'system';
+
+/** What an action did, and what came of it. */
+export interface Receipt {
+  /** Such as `clicked`, or `typed 5 characters into`. */
+  did: string;
+  target: Node | null;
+  window: { app: string; pid: number | null; title: string } | null;
+  point: Point | null;
+  method: Method;
+  /** `verified` if a read-back matched; `sent` if there was nothing to read back. */
+  delivery: 'sent' | 'verified';
+  changes: Change[];
+  notes: string[];
+}
+
+/** What `deliver` may use. */
+export interface Means {
+  /** Opens on first use, since an action that needs no focus does not mind the person. */
+  hands(): Promise<Hands>;
+  held: HeldRecord;
+  /** To be called just before anything goes out by another way than the hands. */
+  markSent(): void;
+  /** Waits until the app has come to rest and `isDone` holds, for a read-back between two steps. */
+  settle(isDone?: (now: Snapshot) => boolean): Promise<Settled>;
+}
+
+export interface Delivered {
+  did: string;
+  method: Method;
+  point?: Point;
+  /** Says what is wrong with the result, or nothing if it is right. */
+  readBack?(now: Snapshot): string | undefined;
+  /** A read-back on the way has matched already. */
+  verified?: boolean;
+  /** The app has come to rest since the last input. */
+  settled?: Settled;
+  notes?: string[];
+}
+
+export interface Action<Aimed extends Aim = Aim> {
+  /** Finds the target and waits for it. It sends no input. */
+  aim(): Promise<Aimed>;
+  deliver(aim: Aimed, means: Means): Promise<Delivered>;
+  /** How far it got, for an error part-way. */
+  progress?(hands: Hands): string;
+  /** The time that the caller asked it to take. */
+  durationMs?: number;
+}
+
+export function mismatch(problem: string, { changes }: Pick<Settled, 'changes'>): CwuError {
+  const candidates = changes.slice(0, MOST_CHANGES).map((change) => renderChange(change, false, PLAIN));
+  return new CwuError('mismatch', problem, { delivery: 'unknown', hint: 'Look before you retry.', candidates });
+}
+
+/** Whatever fails once something has gone out leaves the result unknown. */
+function afterSending(thrown: unknown, progress: string | undefined): CwuError {
+  const error = CwuError.from(thrown);
+  if (error.delivery === 'unknown') return error;
+  const code = error.code === 'user_interference' ? 'user_interference_result_unknown' : error.code;
+  const message = `${error.message} ${progress ?? 'The action was sent in whole or in part.'}`;
+  return new CwuError(code, message, { delivery: 'unknown', hint: 'Look before you retry.', cause: error });
+}
+
+function toReceipt(
+  { window, element }: Aim,
+  delivered: Delivered,
+  { changes, ticking, frozen, views }: Settled,
+): Receipt {
+  const notes = [
+    ...(delivered.notes ?? []),
+    changes.length > MOST_CHANGES &&
+      `${plural(changes.length - MOST_CHANGES, 'more change')} left out; \`cwu read\` shows the result`,
+    ticking > 0 && `${plural(ticking, 'node')} that keep changing left out`,
+    frozen && 'the app is not responding, so the effect is not known',
+    !frozen &&
+      changes.length === 0 &&
+      !delivered.readBack &&
+      !delivered.verified &&
+      (window && views.length === 0 ? 'the window has no tree in which to see the effect' : 'no change was seen'),
+  ];
+  return {
+    did: delivered.did,
+    target: element ? toBriefNode(element) : null,
+    window: window ? { app: window.app, pid: window.pid, title: window.title } : null,
+    point: delivered.point ?? null,
+    method: delivered.method,
+    delivery: delivered.readBack || delivered.verified ? 'verified' : 'sent',
+    changes: changes.slice(0, MOST_CHANGES),
+    notes: notes.filter((note) => typeof note === 'string'),
+  };
+}
+
+async function carryOut<Aimed extends Aim>(
+  context: Context,
+  action: Action<Aimed>,
+  aim: Aimed,
+  held: HeldRecord,
+  stirring: Stirring,
+): Promise<Receipt> {
+  const { desktop, agent } = context;
+  const { platform, settings } = desktop;
+  const deadline = context.deadline.within(settings.actionTimeoutMs + (action.durationMs ?? 0));
+  const before = { frames: await platform.windows.list(), views: aim.before };
+  let hands: Hands | undefined;
+  let sent = false;
+  const means: Means = {
+    async hands(): Promise<Hands> {
+      if (hands) return hands;
+      hands = await Hands.open(platform, held, deadline, settings.mouseAnimation ?? agent?.pixels ?? false);
+      await hands.waitForFreeModifiers();
+      return hands;
+    },
+    held,
+    markSent(): void {
+      deadline.throwIfCancelled();
+      sent = true;
+    },
+    settle: (isDone = () => true) => settle(context, aim, before, stirring, isDone),
+  };
+  let delivered: Delivered | undefined;
+  try {
+    try {
+      const outcome = await action.deliver(aim, means);
+      if (hands?.sent) await hands.look();
+      delivered = outcome;
+    } finally {
+      await hands?.close();
+      held.settle();
+    }
+    const { readBack } = delivered;
+    const settled = delivered.settled ?? (await means.settle((now) => !readBack?.(now)));
+    const problem = readBack?.(settled);
+    if (problem) throw mismatch(problem, settled);
+    if (agent)
+      agent.seenPid =
+        settled.frames.find(({ active }) => active)?.pid === aim.window?.pid ? aim.window?.pid : agent.seenPid;
+    return toReceipt(aim, delivered, settled);
+  } catch (error) {
+    throw sent || hands?.sent ? afterSending(error, hands && !delivered ? action.progress?.(hands) : undefined) : error;
+  }
+}
+
+/** The one way from a validated action to its receipt. Each step must pass before the next begins. */
+export async function perform<Aimed extends Aim>(context: Context, action: Action<Aimed>): Promise<Receipt> {
+  const { desktop, deadline } = context;
+  const unlock = await takeLock(context);
+  let stirring: Stirring | undefined;
+  try {
+    const held = new HeldRecord(desktop.stateDir);
+    await held.recover(desktop.platform);
+    const aim = await action.aim();
+    await refuseHost(context, aim.window);
+    stirring = await Stirring.open(desktop, deadline).catch((error: unknown) => {
+      // Without the accessibility bus, the pointer and the keys still work.
+      if (hasCode(error, 'unavailable')) return new Stirring();
+      throw error;
+    });
+    await stirring.follow(aim.before.map(({ window }) => window));
+    return await carryOut(context, action, aim, held, stirring);
+  } finally {
+    stirring?.close();
+    unlock();
+  }
+}

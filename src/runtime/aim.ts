@@ -1,0 +1,224 @@
+import { CwuError } from '../errors.js';
+import { type Element, isOffscreen } from '../tree/element.js';
+import type { Point } from '../tree/geometry.js';
+import { parseRoles } from '../tree/role-filter.js';
+import type { Context } from './context.js';
+import { resolvePoint } from './coordinates.js';
+import { describeTarget, type Naming, named, notFound, reachable, theOne } from './naming.js';
+import { observe } from './observe.js';
+import { refuseHost } from './policy.js';
+import { findWindows, inViewingOrder, type Reading, readWindows, requireViews, type View } from './reader.js';
+import { describeWindow, isScoped, type Scope } from './scope.js';
+import { BYSTANDER_MS, Survey, type Window } from './survey.js';
+import { findByRef, resolveRef, type Target } from './target.js';
+
+export const TIMEOUT_SECONDS = 5;
+/** Whole texts, so that a field can be read back. */
+export const FOR_ACTING = { all: false, full: true };
+const REVEAL_MS = 1500;
+
+/** What an action is aimed at, and how its app looked just before. */
+export interface Aim {
+  /** Absent on the bare desktop. */
+  window?: Window;
+  element?: Element;
+  /** A point that the caller gave. */
+  point?: Point;
+  before: View[];
+}
+
+export interface Targeting extends Scope {
+  name?: string;
+  ref?: number;
+  at?: number[];
+  shot?: string;
+  roles?: string[];
+  nth?: number;
+  contains?: boolean;
+  timeout?: number;
+}
+
+export function hasTarget({ name, ref, at }: Targeting): boolean {
+  return (name ?? ref ?? at) !== undefined;
+}
+
+function aimOf({ view, element }: Target, before: View[]): Aim {
+  return { window: view.window, element, before };
+}
+
+/** Scrolls an off-screen target into view, and gives it as it then is. */
+async function reveal(context: Context, target: Target): Promise<Aim | undefined> {
+  const { desktop, deadline } = context;
+  const { view, element } = target;
+  await refuseHost(context, view.window);
+  await desktop.platform.accessibility.reveal(view.address, element.id);
+  let last: string | undefined;
+  for await (const { views } of observe(
+    desktop,
+    { pid: view.address.app.pid },
+    { ...FOR_ACTING, pin: false, intervalMs: 50 },
+    deadline.within(REVEAL_MS),
+  )) {
+    const found = findByRef(views, element.ref ?? 0);
+    // Scrolling can be animated.
+    const place = JSON.stringify(found?.element.bounds);
+    if (found && place && place === last) return aimOf(found, views);
+    last = place;
+  }
+  return undefined;
+}
+
+function offScreen(target: Target): CwuError {
+  return new CwuError('off_screen', `${describeTarget(target)} does not come into view.`, {
+    hint: 'Open the menu, tab or list that holds it, or scroll to it.',
+  });
+}
+
+function disabled(target: Target): CwuError {
+  return new CwuError('not_enabled', `${describeTarget(target)} cannot be used.`);
+}
+
+async function aimByRef(context: Context, ref: number, given: Targeting): Promise<Aim> {
+  const { desktop, deadline } = context;
+  for (const patience = deadline.within((given.timeout ?? TIMEOUT_SECONDS) * 1000); ; await patience.sleep(100)) {
+    const { views, ...target } = await resolveRef(desktop, ref, given, FOR_ACTING, deadline);
+    const shown = inViewingOrder(
+      views.map(({ window }) => window),
+      {},
+      false,
+    );
+    if (
+      !reachable(views.filter(({ window }) => shown.includes(window))).some(({ element }) => element === target.element)
+    ) {
+      if (target.element === target.view.root)
+        throw new CwuError('bad_input', `Ref ${ref} is a window.`, { hint: '`cwu window` acts on windows.' });
+      throw new CwuError('covered', `${describeTarget(target)} is behind a dialog or an open menu.`);
+    }
+    if (target.element.states.includes('disabled')) {
+      if (patience.expired) throw disabled(target);
+    } else if (!isOffscreen(target.element)) return aimOf(target, views);
+    else {
+      const aim = await reveal(context, target);
+      if (aim) return aim;
+      throw offScreen(target);
+    }
+  }
+}
+
+/** Waits for the one element of that name to exist and be enabled, and scrolls it into view. */
+async function aimByName(context: Context, name: string, given: Targeting): Promise<Aim> {
+  const { desktop, deadline } = context;
+  const naming: Naming = {
+    ...given,
+    name,
+    role: parseRoles(given.roles ?? [], desktop.platform.accessibility.nativeRoles),
+  };
+  const patience = deadline.within((given.timeout ?? TIMEOUT_SECONDS) * 1000);
+  let failure: CwuError | undefined;
+  let hidden: Target[] | undefined;
+  for await (const observation of observe(desktop, given, { ...FOR_ACTING, pin: true }, patience)) {
+    const { views, absent } = requireViews(observation);
+    const targets = reachable(views);
+    const target = theOne(named(targets, naming), naming);
+    if (target && !target.element.states.includes('disabled')) return aimOf(target, views);
+    if (!target && !hidden && views.length > 0) {
+      const everything = await readWindows(
+        desktop,
+        views.map(({ window }) => window),
+        {},
+        { all: true, full: true },
+        deadline,
+      );
+      // The items of a closed menu or list cannot be scrolled to.
+      hidden = named(reachable(everything.views), naming);
+      const candidate = theOne(
+        hidden.filter(({ element }) => !element.popup),
+        naming,
+      );
+      const aim =
+        candidate &&
+        isOffscreen(candidate.element) &&
+        !candidate.element.states.includes('disabled') &&
+        (await reveal(context, candidate));
+      if (aim) return aim;
+    }
+    const [unseen] = naming.nth === undefined ? (hidden ?? []) : [];
+    failure = absent ?? (target ? disabled(target) : unseen ? offScreen(unseen) : notFound(targets, naming));
+  }
+  throw failure ?? notFound([], naming);
+}
+
+/** The windows of one process as they are now. A frozen or treeless app gives none, which stops no pointer action. */
+async function glance({ desktop, deadline }: Context, windows: Window[]): Promise<Reading> {
+  return readWindows(
+    desktop,
+    windows.filter(({ address }) => address),
+    {},
+    FOR_ACTING,
+    deadline,
+  );
+}
+
+export async function aimAtPoint(context: Context, point: Point, scope: Scope): Promise<Aim> {
+  const { desktop, deadline } = context;
+  const { platform } = desktop;
+  const [hit, survey] = await Promise.all([platform.windows.at(point), Survey.take(platform, deadline)]);
+  const windows = hit ? await survey.windowsOf([hit.pid], deadline.within(BYSTANDER_MS)) : [];
+  const window = windows.find(({ frame }) => frame && frame.id === hit?.id) ?? windows.find(({ frame }) => frame);
+  if (isScoped(scope)) {
+    const meant = await findWindows(desktop, scope, 'frontmost', deadline);
+    if (!meant.some(({ frame, pid }) => (hit?.id ? frame?.id === hit.id : pid === hit?.pid))) {
+      throw new CwuError(
+        'covered',
+        `At ${point.x},${point.y} lies ${window ? describeWindow(window) : 'no window'}, which is not in the scope.`,
+      );
+    }
+  }
+  return { window, point, before: (await glance(context, windows)).views };
+}
+
+/** The one window of a scope: the dialog that blocks the rest, or the only one, or the frontmost of one app's. */
+export async function aimAtWindow(
+  context: Context,
+  scope: Scope,
+  choice: 'for keys' | 'exact',
+): Promise<Aim & { window: Window }> {
+  const windows = await findWindows(context.desktop, scope, 'frontmost', context.deadline);
+  const frames = windows.filter(({ frame }) => frame);
+  const named =
+    choice === 'exact' && scope.window !== undefined
+      ? frames.filter(({ title }) => title.toLowerCase().includes(scope.window?.toLowerCase() ?? ''))
+      : [];
+  const open = named.length > 0 ? named : inViewingOrder(frames, {}, false);
+  const window = open.find(({ active }) => active) ?? open[0];
+  if (!window) throw new CwuError('not_found', 'The app has no window.');
+  const rivals =
+    scope.window !== undefined || (choice === 'exact' && isScoped(scope))
+      ? open
+      : open.filter((other) => other === window || other.pid !== window.pid);
+  if (rivals.length > 1)
+    throw new CwuError('ambiguous', `${rivals.length} windows match.`, {
+      hint: 'Narrow it with --window or --pid.',
+      candidates: rivals.map(describeWindow),
+    });
+  return {
+    window,
+    before: (
+      await glance(
+        context,
+        windows.filter(({ pid }) => pid === window.pid),
+      )
+    ).views,
+  };
+}
+
+/** Resolves a target given by name, by ref or by point. With none of them, it is the pointer's position. */
+export async function aimAtTarget(context: Context, given: Targeting): Promise<Aim> {
+  if (given.name !== undefined) return aimByName(context, given.name, given);
+  if (given.ref !== undefined) return aimByRef(context, given.ref, given);
+  return aimAtPoint(
+    context,
+    given.at ? await resolvePoint(context, given.at, given.shot) : await context.desktop.platform.input.pointer(),
+    given,
+  );
+}

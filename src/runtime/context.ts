@@ -1,0 +1,31 @@
+import type { Deadline } from '../deadline.js';
+import type { Desktop } from './desktop.js';
+
+/** What an agent has seen, by which its next call is understood. It is plain data, so that it outlives a worker. */
+export interface AgentSession {
+  /** The display that it chose; otherwise its screenshots follow the active window. */
+  chosenDisplay?: string;
+  /** The display of its last full screenshot, whose pixels its coordinates are, and that screenshot. */
+  display?: string;
+  shot?: string;
+  /** The app that was active when it last looked. */
+  seenPid?: number | null;
+  /** It works by pixels: the pointer glides, and a newline in its text is Enter. */
+  pixels?: boolean;
+}
+
+/** One call of one operation. */
+export interface Context {
+  desktop: Desktop;
+  deadline: Deadline;
+  /** Says something beside a stream's items. */
+  note(text: string): void;
+  /** Set by a caller that cannot wait or read without end. */
+  limits?: { seconds: number; tokens: number };
+  /** Set when the caller is a model, which may do less than a person's script. */
+  agent?: AgentSession;
+  /** Coordinates are pixels of the fitted screenshot of the current display. */
+  fit: boolean;
+  /** The lock is held already, by the batch that this call is a step of. */
+  locked?: boolean;
+}

@@ -1,0 +1,125 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CwuError } from '../errors.js';
+import { crop } from '../image/pixels.js';
+import { fitted, toScreen, type Viewport } from '../image/viewport.js';
+import type { Display, Pixels } from '../platform/ports.js';
+import { centre, contains, intersect, type Point } from '../tree/geometry.js';
+import { printable, quote } from '../tree/text.js';
+import type { Context } from './context.js';
+import type { Desktop } from './desktop.js';
+
+const FORMAT = 'shots-v1';
+/** Pixels are kept only for the stale-pixel check, and are large. */
+const KEPT = { '.json': 100, '.rgb': 4 };
+
+export function describeDisplay({ name, bounds }: Display): string {
+  return `${printable(name)} ${bounds.width}x${bounds.height} at ${bounds.x},${bounds.y}`;
+}
+
+export function displayNamed(displays: Display[], wanted: string): Display {
+  const found = displays.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  if (found) return found;
+  throw new CwuError('not_found', `There is no display ${quote(wanted)}.`, {
+    candidates: displays.map(describeDisplay),
+  });
+}
+
+function orPrimary(displays: Display[], found: Display | undefined): Display {
+  const display = found ?? displays.find(({ primary }) => primary) ?? displays[0];
+  if (!display) throw new CwuError('no_desktop', 'The desktop has no display.');
+  return display;
+}
+
+/** The display whose fitted screenshot coordinates refer to. It changes only with a screenshot or by choice. */
+export function currentDisplay(displays: Display[], { agent }: Context): Display {
+  return orPrimary(
+    displays,
+    displays.find(({ name }) => name === agent?.display),
+  );
+}
+
+/** The display that a screenshot shows when none is named. */
+export async function displayToShoot(displays: Display[], { desktop, agent }: Context): Promise<Display> {
+  if (!agent || agent.chosenDisplay || displays.length === 1)
+    return orPrimary(
+      displays,
+      displays.find(({ name }) => name === agent?.chosenDisplay),
+    );
+  const active = (await desktop.platform.windows.list()).find((window) => window.active);
+  return orPrimary(displays, active && displays.find(({ bounds }) => contains(bounds, centre(active.bounds))));
+}
+
+/** Remembers what a screenshot shows, and gives its id. */
+export function rememberShot(desktop: Desktop, viewport: Viewport, pixels: Pixels): string {
+  const id = `s${Date.now().toString(36)}${Math.random().toString(36).slice(2, 4)}`;
+  const dir = join(desktop.stateDir, FORMAT);
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  writeFileSync(join(dir, `${id}.json`), JSON.stringify(viewport), { mode: 0o600 });
+  if (desktop.settings.pixelValidation) writeFileSync(join(dir, `${id}.rgb`), pixels.rgb, { mode: 0o600 });
+  const names = readdirSync(dir).sort();
+  for (const [ending, count] of Object.entries(KEPT)) {
+    for (const old of names.filter((name) => name.endsWith(ending)).slice(0, -count))
+      rmSync(join(dir, old), { force: true });
+  }
+  return id;
+}
+
+function recall<T>(desktop: Desktop, id: string, ending: keyof typeof KEPT, parse: (bytes: Buffer) => T): T {
+  try {
+    if (!/^s\w+$/.test(id)) throw new Error('not an id');
+    return parse(readFileSync(join(desktop.stateDir, FORMAT, id + ending)));
+  } catch (cause) {
+    throw new CwuError('not_found', `The shot ${quote(id)} is not known, or too old.`, {
+      hint: 'Take a new one.',
+      cause,
+    });
+  }
+}
+
+/** The image whose pixels the caller's coordinates are; undefined if they are the screen's own. */
+export async function viewportOf(context: Context, shot?: string): Promise<Viewport | undefined> {
+  if (shot !== undefined) return recall(context.desktop, shot, '.json', (bytes) => JSON.parse(bytes.toString()));
+  return context.fit
+    ? fitted(currentDisplay(await context.desktop.platform.screen.displays(), context).bounds)
+    : undefined;
+}
+
+export async function requireOnScreen({ desktop }: Context, point: Point): Promise<void> {
+  const displays = await desktop.platform.screen.displays();
+  if (displays.some(({ bounds }) => contains(bounds, point))) return;
+  throw new CwuError('off_screen', `The point ${point.x},${point.y} is on no display.`, {
+    candidates: displays.map(describeDisplay),
+  });
+}
+
+/** A point that the caller gave, as a point on a display. */
+export async function resolvePoint(context: Context, [x = 0, y = 0]: readonly number[], shot?: string): Promise<Point> {
+  const viewport = await viewportOf(context, shot);
+  if (viewport && !contains({ ...viewport, x: 0, y: 0 }, { x, y })) {
+    throw new CwuError(
+      'off_screen',
+      `The point ${x},${y} is outside the ${viewport.width}x${viewport.height} screenshot.`,
+    );
+  }
+  const point = viewport ? toScreen(viewport, { x, y }) : { x, y };
+  await requireOnScreen(context, point);
+  return point;
+}
+
+/** With pixel validation on, refuses a point around which the screen no longer looks as it did in the screenshot. */
+export async function requireSamePixels(context: Context, point: Point, shot = context.agent?.shot): Promise<void> {
+  const { desktop } = context;
+  const { pixelValidation, pixelValidationGrid: side } = desktop.settings;
+  const viewport = pixelValidation && shot !== undefined ? await viewportOf(context, shot) : undefined;
+  if (!viewport || shot === undefined) return;
+  const { bounds } = viewport;
+  const patch = intersect(bounds, { x: point.x - (side >> 1), y: point.y - (side >> 1), width: side, height: side });
+  const then = recall(desktop, shot, '.rgb', (rgb) =>
+    crop({ ...bounds, rgb }, { ...patch, x: patch.x - bounds.x, y: patch.y - bounds.y }),
+  );
+  if ((await desktop.platform.screen.capture(patch)).rgb.equals(then)) return;
+  throw new CwuError('stale_pixels', 'The screen at that point has changed since the screenshot.', {
+    hint: 'Take a new one.',
+  });
+}

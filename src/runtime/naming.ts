@@ -1,0 +1,88 @@
+import { CwuError } from '../errors.js';
+import { type Element, flatten, isOffscreen } from '../tree/element.js';
+import { toBriefNode } from '../tree/node.js';
+import { describe } from '../tree/render.js';
+import type { RoleTest } from '../tree/role-filter.js';
+import { DIALOG_ROLES, isInteractive, MENU_ITEM_ROLES } from '../tree/roles.js';
+import { foldName, quote } from '../tree/text.js';
+import type { View } from './reader.js';
+import type { Target } from './target.js';
+
+const MOST_CANDIDATES = 10;
+
+export interface Naming {
+  name: string;
+  role?: RoleTest;
+  nth?: number;
+  contains?: boolean;
+}
+
+export function describeTarget({ element }: Target): string {
+  return describe(toBriefNode(element));
+}
+
+/** What a person could act on. While a menu or a dialog inside a window is open, that is all, apart from the menu bar. */
+export function reachable(views: readonly View[]): Target[] {
+  const within = (view: View, roots: Element[]): Target[] => flatten(roots).map((element) => ({ view, element }));
+  const isOverlay = (element: Element): boolean =>
+    !isOffscreen(element) &&
+    (DIALOG_ROLES.has(element.role) ? element.states.includes('modal') : element.role === 'menu' && !element.flow);
+  const overlays = views.flatMap((view) => {
+    const isMenu = view.window.popup && flatten([view.root]).some(({ role }) => MENU_ITEM_ROLES.has(role));
+    return within(view, isMenu ? view.root.children : view.root.children.filter(isOverlay));
+  });
+  if (overlays.length === 0) return views.flatMap((view) => within(view, view.root.children));
+  const bars = views.flatMap((view) =>
+    within(
+      view,
+      view.root.children.filter(({ role }) => role === 'menubar'),
+    ),
+  );
+  return overlays.some(({ element }) => DIALOG_ROLES.has(element.role)) ? overlays : [...overlays, ...bars];
+}
+
+/** Everything that has the name. Controls push out the headings and labels that share it. */
+export function named(targets: readonly Target[], { name, role, contains }: Naming): Target[] {
+  const wanted = foldName(name);
+  const fits = (text: string): boolean =>
+    wanted === '' ? text === name : contains ? foldName(text).includes(wanted) : foldName(text) === wanted;
+  const matches = targets.filter(({ element }) => fits(element.name) && (!role || role(element)));
+  const controls = matches.filter(({ element }) => isInteractive(element.role));
+  return controls.length > 0 ? controls : matches;
+}
+
+/** The one target among `matches`; undefined if there is none yet. Several are an error, since cwu never guesses. */
+export function theOne(matches: readonly Target[], { name, nth }: Naming): Target | undefined {
+  if (nth !== undefined || matches.length < 2) return matches[(nth ?? 1) - 1];
+  throw new CwuError('ambiguous', `${matches.length} elements are named ${quote(name)}.`, {
+    hint: 'Choose one with --ref, --nth or --role.',
+    candidates: matches.slice(0, MOST_CANDIDATES).map(describeTarget),
+  });
+}
+
+/** The share of pairs of letters that two names have in common. */
+function likeness(a: string, b: string): number {
+  if (a !== '' && b !== '' && (a.includes(b) || b.includes(a)))
+    return 0.5 + Math.min(a.length, b.length) / Math.max(a.length, b.length) / 2;
+  const pairs = (text: string): Set<string> =>
+    new Set(Array.from(` ${text}`, (_, at) => ` ${text} `.slice(at, at + 2)));
+  const [ours, theirs] = [pairs(a), pairs(b)];
+  return (2 * [...ours].filter((pair) => theirs.has(pair)).length) / (ours.size + theirs.size);
+}
+
+export function notFound(targets: readonly Target[], { name, nth }: Naming, hint?: string): CwuError {
+  const wanted = foldName(name);
+  const scored = targets.map((target) => ({
+    target,
+    score: target.element.name.length > 200 ? 0 : likeness(wanted, foldName(target.element.name)),
+  }));
+  const near = scored.filter(({ score }) => score >= 0.35).sort((a, b) => b.score - a.score);
+  return new CwuError(
+    'not_found',
+    `${nth ? `No element number ${nth}` : 'Nothing'} on screen is named ${quote(name)}.`,
+    {
+      hint: hint ?? 'A name must match whole; --contains matches a part. `cwu clickable` lists the controls.',
+      candidates: near.slice(0, 5).map(({ target }) => describeTarget(target)),
+    },
+  );
+}

@@ -1,0 +1,83 @@
+import { CwuError } from '../errors.js';
+import type { Hands, Keyed } from '../input/hands.js';
+import type { Element } from '../tree/element.js';
+import { centre, contains, hasArea, intersect, type Point } from '../tree/geometry.js';
+import { toBriefNode } from '../tree/node.js';
+import { describe } from '../tree/render.js';
+import type { Aim } from './aim.js';
+import type { Context } from './context.js';
+import { requireSamePixels } from './coordinates.js';
+import { describeWindow } from './scope.js';
+import type { Window } from './survey.js';
+
+const MANAGER_MS = 1500;
+const LOOK_MS = 5;
+
+/** Polls the window system, which sends no word when it has done what it was asked. */
+export async function soon({ deadline }: Context, test: () => Promise<boolean>): Promise<boolean> {
+  for (const patience = deadline.within(MANAGER_MS); !(await test()); await patience.sleep(LOOK_MS))
+    if (patience.expired) return false;
+  return true;
+}
+
+/** Gives a window the keyboard focus, and makes sure that its app is listening. */
+export async function focusWindow(context: Context, window: Window): Promise<Keyed> {
+  const { windows } = context.desktop.platform;
+  const { id } = window.frame ?? {};
+  if (!id) throw new CwuError('focus_lost', `${describeWindow(window)} is not a window that can take the focus.`);
+  const focused = async (): Promise<boolean> => (await windows.focused())?.id === id;
+  if (!(await focused())) {
+    await windows.request(id, 'focus');
+    if (!(await soon(context, focused)))
+      throw new CwuError('focus_lost', `${describeWindow(window)} does not take the focus.`);
+  }
+  await windows.drain(id, context.deadline).catch((cause: unknown) => {
+    context.deadline.throwIfCancelled();
+    throw new CwuError('not_responding', `The window ${describeWindow(window)} is not responding.`, { cause });
+  });
+  return { id, pid: window.pid };
+}
+
+/** The middle of the part of an element that is in view and on a display. */
+export async function pointOf({ desktop }: Context, element: Element): Promise<Point> {
+  const box = element.visible ?? element.bounds;
+  const parts = box
+    ? (await desktop.platform.screen.displays()).map(({ bounds }) => intersect(bounds, box)).filter(hasArea)
+    : [];
+  const part = parts.find((rect) => box && contains(rect, centre(box))) ?? parts[0];
+  if (!part) throw new CwuError('off_screen', `${describe(toBriefNode(element))} is on no display.`);
+  return centre(part);
+}
+
+/** Whether a press at `point` would reach what was aimed at. */
+async function reaches({ desktop }: Context, { window, element }: Aim, point: Point): Promise<boolean> {
+  const hit = await desktop.platform.windows.at(point);
+  if (!hit || !window) return !window;
+  if (hit.id !== undefined) return hit.id === window.frame?.id && !window.popup;
+  return hit.pid === window.pid && (!element || window.popup || element.popup === true);
+}
+
+export async function requireReach(context: Context, aim: Aim, point: Point): Promise<void> {
+  if (await reaches(context, aim, point)) return;
+  throw new CwuError(
+    'covered',
+    `${aim.element ? describe(toBriefNode(aim.element)) : 'The point'} is covered by another window.`,
+  );
+}
+
+/** Brings the pointer to the target, raising its window if another covers it. Right after this, a press reaches it. */
+export async function approach(context: Context, aim: Aim, hands: Hands, shot?: string): Promise<Point> {
+  const { window, element } = aim;
+  const point = element
+    ? await pointOf(context, element)
+    : (aim.point ?? (await context.desktop.platform.input.pointer()));
+  if (!element) await requireSamePixels(context, point, shot);
+  else if (window?.frame && !(await reaches(context, aim, point))) {
+    await context.desktop.platform.windows.request(window.frame.id, 'focus');
+    await soon(context, () => reaches(context, aim, point));
+  }
+  await requireReach(context, aim, point);
+  await hands.moveTo(point);
+  await requireReach(context, aim, point);
+  return point;
+}

@@ -1,0 +1,147 @@
+import { hasCode } from '../errors.js';
+import type { SystemWindow } from '../platform/ports.js';
+import { type Change, diffTrees } from '../tree/diff.js';
+import { type Node, toBriefNode } from '../tree/node.js';
+import { type Aim, FOR_ACTING } from './aim.js';
+import type { Context } from './context.js';
+import type { Stirring } from './observe.js';
+import { isView, readEach, type View } from './reader.js';
+import { BYSTANDER_MS, Survey } from './survey.js';
+
+/** How long the UI must rest after a change, and how long a first change may take to show. */
+const QUIET_MS = 35;
+const FIRST_CHANGE_MS = 70;
+/** An app that never rests is left after this long; a read-back gets longer to come true. */
+const RESTLESS_MS = 400;
+const READ_BACK_MS = 1500;
+/** A node that differs in this many reads in a row is a clock or a spinner, and no effect of the action. */
+const TICKING = 3;
+
+export interface Snapshot {
+  frames: SystemWindow[];
+  views: View[];
+}
+
+export interface Settled extends Snapshot {
+  changes: Change[];
+  /** Nodes that went on changing, and were left out of `changes`. */
+  ticking: number;
+  frozen: boolean;
+}
+
+function windowNode(frame: SystemWindow, views: View[]): Node {
+  const root = views.find(({ window }) => window.frame?.id === frame.id)?.root;
+  const role = frame.modal || frame.ownerId ? 'dialog' : 'window';
+  return toBriefNode({
+    id: frame.id,
+    role,
+    nativeRole: role,
+    states: [],
+    bounds: frame.bounds,
+    ...root,
+    name: frame.title,
+    children: [],
+  });
+}
+
+/** Windows that went, came or were renamed, in any app, and then what changed in the windows that were read. */
+function compare(before: Snapshot, after: Snapshot): Change[] {
+  const twin = (frame: SystemWindow, { frames }: Snapshot): SystemWindow | undefined =>
+    frames.find(({ id }) => id === frame.id);
+  const changes: Change[] = before.frames
+    .filter((frame) => !twin(frame, after))
+    .map((frame) => ({ type: 'removed', node: windowNode(frame, before.views) }));
+  for (const frame of after.frames) {
+    const [was, node] = [twin(frame, before), windowNode(frame, after.views)];
+    if (!was) changes.push({ type: 'added', node });
+    else if (was.title !== frame.title) changes.push({ type: 'changed', node, before: { ...node, name: was.title } });
+  }
+  for (const { window, root } of before.views) {
+    if (window.popup && !after.views.some((view) => view.window.key === window.key))
+      changes.push({ type: 'removed', node: toBriefNode(root) });
+  }
+  for (const { window, root } of after.views) {
+    const was = before.views.find((view) => view.window.key === window.key)?.root;
+    const isNew = window.frame ? !twin(window.frame, before) : window.popup;
+    if (was || isNew)
+      changes.push(
+        ...diffTrees({ ...root, children: was?.children ?? [] }, root, false, 'outermost removals').filter(isNews),
+      );
+  }
+  return changes;
+}
+
+/** The focus leaving one node says nothing that its arrival at another does not. */
+function isNews({ node, before }: Change): boolean {
+  const states = before?.states.filter((state) => state !== 'focused');
+  return !before || before.name !== node.name || before.value !== node.value || states?.join() !== node.states.join();
+}
+
+async function snapshot(
+  { desktop, deadline }: Context,
+  pid: number | null | undefined,
+): Promise<Snapshot & { frozen: boolean }> {
+  const survey = await Survey.take(desktop.platform, deadline);
+  const windows = pid === undefined ? [] : await survey.windowsOf([pid], deadline.untimed().within(BYSTANDER_MS));
+  const views: View[] = [];
+  let frozen = windows.some(({ problem }) => problem?.code === 'not_responding');
+  for await (const outcome of readEach(
+    desktop,
+    windows.filter(({ address }) => address),
+    FOR_ACTING,
+    deadline.within(0),
+  )) {
+    if (isView(outcome)) views.push(outcome);
+    else frozen ||= outcome.code === 'not_responding';
+  }
+  return { frames: survey.frames, views, frozen };
+}
+
+/** Reads the app again until it rests and `isDone` holds, or until waiting longer is no use. */
+export async function settle(
+  context: Context,
+  aim: Aim,
+  before: Snapshot,
+  stirring: Stirring,
+  isDone: (now: Snapshot) => boolean,
+): Promise<Settled> {
+  const { desktop, deadline } = context;
+  const { window, element } = aim;
+  if (window?.frame) {
+    await desktop.platform.windows
+      .drain(window.frame.id, deadline.untimed().within(BYSTANDER_MS))
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'not_responding')) throw error;
+      });
+  }
+  if (desktop.settings.settleMs > 0) await deadline.untimed().sleep(desktop.settings.settleMs);
+  const started = performance.now();
+  const firstChangeMs = Math.max(FIRST_CHANGE_MS, ...before.views.map(({ lagMs = 0 }) => lagMs));
+  const churn = new Map<number, number>();
+  const isTicking = ({ node }: Change): boolean => node.ref !== element?.ref && (churn.get(node.ref) ?? 0) >= TICKING;
+  let changedAt = started;
+  for (let last = before; ; ) {
+    stirring.reset();
+    const readAt = performance.now();
+    const now = await snapshot(context, window?.pid);
+    const step = compare(last, now);
+    last = now;
+    for (const { node } of step) churn.set(node.ref, (churn.get(node.ref) ?? 0) + 1);
+    if (!step.every(isTicking)) changedAt = readAt;
+    const all = compare(before, now);
+    const changes = all.filter((change) => !isTicking(change));
+    const settled = { ...now, changes, ticking: all.length - changes.length };
+    const done = isDone(now);
+    const restsAt = !done
+      ? started + READ_BACK_MS
+      : changes.length > 0
+        ? Math.min(changedAt + QUIET_MS, started + Math.max(RESTLESS_MS, firstChangeMs))
+        : started + firstChangeMs;
+    if (now.frozen || readAt >= restsAt) return settled;
+    const stirred = await stirring.wait(
+      deadline.untimed().within(Math.min(restsAt - performance.now(), done ? Infinity : QUIET_MS)),
+    );
+    // Toolkits miss events, so where nothing has been seen yet, one last read decides.
+    if (!stirred && done && changes.length > 0) return settled;
+  }
+}

@@ -1,0 +1,70 @@
+import { CwuError } from '../errors.js';
+import { OPERATIONS } from '../operations/index.js';
+import { type Output, presenterFor } from '../operations/present.js';
+import { Desktop } from '../runtime/desktop.js';
+import { readSettings } from '../settings.js';
+import { PLAIN } from '../tree/render.js';
+import type { Piece, Report, Request } from './messages.js';
+
+// The worker: a program of its own that runs operations for a supervisor, which can kill it at any moment.
+
+const desktop = new Desktop(process.env, readSettings(process.env));
+const present = presenterFor(desktop);
+const running = new Map<number, AbortController>();
+
+async function call({
+  id,
+  operation: name,
+  input,
+  json,
+  quoted,
+  fit,
+  limits,
+  agent,
+}: Request & { type: 'call' }): Promise<void> {
+  const controller = new AbortController();
+  running.set(id, controller);
+  const pieces: Piece[] = [];
+  function report(end?: Report['end']): void {
+    const message: Report = { id, pieces: pieces.splice(0), end };
+    if (process.connected && (end || message.pieces.length > 0)) process.send?.(message, () => {});
+  }
+  function add(piece: Piece): void {
+    if (pieces.push(piece) === 1) setImmediate(report);
+  }
+  const output: Output = {
+    paint: { ...PLAIN, quoted },
+    json,
+    write: (lines) => add({ type: 'lines', lines }),
+    note: (text, apart) => add({ type: 'note', text, apart }),
+    image: (bytes, format) => add({ type: 'image', bytes, format }),
+  };
+  try {
+    const operation = OPERATIONS.find((candidate) => candidate.name === name);
+    if (!operation) throw new Error(`There is no operation ${name}`);
+    report({
+      matched: await present(operation, input, output, { signal: controller.signal, fit, limits, agent }),
+      agent,
+    });
+  } catch (error) {
+    report({ matched: false, error: CwuError.from(error).toJSON(), agent });
+  }
+  running.delete(id);
+  if (!process.connected && running.size === 0) desktop.close();
+}
+
+function cancelAll(): void {
+  for (const controller of running.values()) controller.abort();
+}
+
+process.on('message', (request: Request) =>
+  request.type === 'call' ? void call(request) : running.get(request.id)?.abort(),
+);
+// Without its supervisor, it releases what it holds and then has nothing left to wait for.
+process.on('disconnect', cancelAll);
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.on(signal, () => {
+    cancelAll();
+    process.channel?.unref();
+  });
+}

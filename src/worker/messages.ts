@@ -1,0 +1,24 @@
+import type { ErrorData } from '../errors.js';
+import type { Format } from '../image/encode.js';
+import type { CallOptions } from '../operations/execute.js';
+import type { Output } from '../operations/present.js';
+import type { AgentSession } from '../runtime/context.js';
+
+export type Request =
+  | ({ type: 'call'; id: number; operation: string; input: unknown; json: Output['json']; quoted: boolean } & Pick<
+      CallOptions,
+      'fit' | 'limits' | 'agent'
+    >)
+  | { type: 'cancel'; id: number };
+
+export type Piece =
+  | { type: 'lines'; lines: readonly string[] }
+  | { type: 'note'; text: string; apart: boolean }
+  | { type: 'image'; bytes: Uint8Array; format: Format };
+
+/** Output so far, and with `end` the outcome. */
+export interface Report {
+  id: number;
+  pieces: Piece[];
+  end?: { matched: boolean; error?: ErrorData; agent?: AgentSession };
+}
