@@ -17,7 +17,7 @@ const APPS = [
   'xterm',
 ];
 const FIXTURES = ['python3-gi', 'gir1.2-gtk-3.0', 'gir1.2-gtk-4.0', 'python3-pyqt5', 'fonts-noto-cjk'];
-const JUDGES = ['python3-pyatspi', 'xdotool', 'jq', 'procps'];
+const JUDGES = ['python3-pyatspi', 'xdotool', 'jq', 'procps', 'xclip', 'x11-xserver-utils', 'libxtst6', 'libxi6'];
 const TEST = [...DEMO, ...APPS, ...FIXTURES, ...JUDGES];
 const PACKAGES = { demo: DEMO, test: TEST, bench: TEST };
 

@@ -42,9 +42,9 @@ const METHODS: Readonly<Record<Receipt['method'], string>> = {
   system: '',
 };
 
-function renderReceipt<Input>(
+function renderReceipt(
   { did, target, window, point, method, delivery, changes }: Receipt,
-  _: Input,
+  _: unknown,
   paint: Paint,
 ): string[] {
   const place = [point && `${point.x},${point.y}`, window && describeWindow(window)].filter(Boolean).join(' in ');

@@ -32,7 +32,7 @@ export interface Operation<Input = unknown, Given = unknown> {
 export interface Query<Input = unknown, Given = unknown, Result = unknown> extends Operation<Input, Given> {
   run(input: Input, context: Context): Promise<Result>;
   /** The lines of the text form. */
-  render(result: Result, input: Input, paint: Paint): string[];
+  render(result: Result, input: NoInfer<Input>, paint: Paint): string[];
   /** Remarks that follow the text form, such as what was left out. */
   notes?(result: Result): readonly string[];
   /** Whether the text form is data for a program, so that the CLI keeps the notes out of it. */

@@ -158,25 +158,37 @@ async function carryOut<Aimed extends Aim>(
   }
 }
 
-/** The one way from a validated action to its receipt. Each step must pass before the next begins. */
-export async function perform<Aimed extends Aim>(context: Context, action: Action<Aimed>): Promise<Receipt> {
+async function attempt<Aimed extends Aim>(context: Context, action: Action<Aimed>, held: HeldRecord): Promise<Receipt> {
   const { desktop, deadline } = context;
-  const unlock = await takeLock(context);
-  let stirring: Stirring | undefined;
+  const aim = await action.aim();
+  await refuseHost(context, aim.window);
+  const stirring = await Stirring.open(desktop, deadline).catch((error: unknown) => {
+    // Without the accessibility bus, the pointer and the keys still work.
+    if (hasCode(error, 'unavailable')) return new Stirring();
+    throw error;
+  });
   try {
-    const held = new HeldRecord(desktop.stateDir);
-    await held.recover(desktop.platform);
-    const aim = await action.aim();
-    await refuseHost(context, aim.window);
-    stirring = await Stirring.open(desktop, deadline).catch((error: unknown) => {
-      // Without the accessibility bus, the pointer and the keys still work.
-      if (hasCode(error, 'unavailable')) return new Stirring();
-      throw error;
-    });
     await stirring.follow(aim.before.map(({ window }) => window));
     return await carryOut(context, action, aim, held, stirring);
+  } catch (error) {
+    // A dialog that the last action dismissed can still be there to aim at, and gone before anything is sent.
+    const missed = hasCode(error, 'focus_lost', 'covered') && error.delivery === 'not_sent' && !aim.point;
+    const id = aim.window?.frame?.id;
+    if (!missed || !id || (await desktop.platform.windows.list()).some((frame) => frame.id === id)) throw error;
   } finally {
-    stirring?.close();
+    stirring.close();
+  }
+  return attempt(context, action, held);
+}
+
+/** The one way from a validated action to its receipt. Each step must pass before the next begins. */
+export async function perform<Aimed extends Aim>(context: Context, action: Action<Aimed>): Promise<Receipt> {
+  const unlock = await takeLock(context);
+  try {
+    const held = new HeldRecord(context.desktop.stateDir);
+    await held.recover(context.desktop.platform);
+    return await attempt(context, action, held);
+  } finally {
     unlock();
   }
 }

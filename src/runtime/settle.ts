@@ -65,16 +65,19 @@ function compare(before: Snapshot, after: Snapshot): Change[] {
     const isNew = window.frame ? !twin(window.frame, before) : window.popup;
     if (was || isNew)
       changes.push(
-        ...diffTrees({ ...root, children: was?.children ?? [] }, root, false, 'outermost removals').filter(isNews),
+        ...diffTrees({ ...root, children: was?.children ?? [] }, root, false, 'outermost removals').filter((change) =>
+          isNews(change, 'lost focus'),
+        ),
       );
   }
   return changes;
 }
 
-/** The focus leaving one node says nothing that its arrival at another does not. */
-function isNews({ node, before }: Change): boolean {
-  const states = before?.states.filter((state) => state !== 'focused');
-  return !before || before.name !== node.name || before.value !== node.value || states?.join() !== node.states.join();
+/** Whether a change is more than a move of the focus. Its leaving one node says nothing that its arrival does not. */
+function isNews({ node, before }: Change, ignoring: 'lost focus' | 'any focus'): boolean {
+  if (!before || before.name !== node.name || before.value !== node.value) return true;
+  const unfocused = ({ states }: Pick<Node, 'states'>): string => states.filter((state) => state !== 'focused').join();
+  return unfocused(before) !== (ignoring === 'any focus' ? unfocused(node) : node.states.join());
 }
 
 async function snapshot(
@@ -132,9 +135,11 @@ export async function settle(
     const changes = all.filter((change) => !isTicking(change));
     const settled = { ...now, changes, ticking: all.length - changes.length };
     const done = isDone(now);
+    // A click moves the focus at once, and its real effect can follow.
+    const changed = changes.some((change) => isNews(change, 'any focus'));
     const restsAt = !done
       ? started + READ_BACK_MS
-      : changes.length > 0
+      : changed
         ? Math.min(changedAt + QUIET_MS, started + Math.max(RESTLESS_MS, firstChangeMs))
         : started + firstChangeMs;
     if (now.frozen || readAt >= restsAt) return settled;
@@ -142,6 +147,6 @@ export async function settle(
       deadline.untimed().within(Math.min(restsAt - performance.now(), done ? Infinity : QUIET_MS)),
     );
     // Toolkits miss events, so where nothing has been seen yet, one last read decides.
-    if (!stirred && done && changes.length > 0) return settled;
+    if (!stirred && done && changed) return settled;
   }
 }

@@ -10,6 +10,7 @@ parser.add_argument('--title', default='Fixture')
 parser.add_argument('--rows', type=int, default=3, help='rows of the table')
 parser.add_argument('--widgets', type=int, default=30, help='buttons in the scrolled list')
 parser.add_argument('--own-title-bar', action='store_true')
+parser.add_argument('--ticking', action='store_true', help='show a counter that never rests')
 options = parser.parse_args()
 _unread = b''
 

@@ -62,9 +62,12 @@ for index, title in enumerate(('Label', 'Double')):
     table.append_column(column)
 
 status, delete, editor = Gtk.Label(label='Idle'), button('Delete', sensitive=False), Gtk.TextView()
+agree = Gtk.CheckButton(label='Agree', active=True)
+name.connect('activate', lambda _: record(submitted=name.get_text()))
+editor.get_accessible().set_name('Body')
 hidden = Gtk.Label(label='Hidden treasure', no_show_all=True)
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=4)
-for widget in (menu, form, Gtk.CheckButton(label='Agree', active=True), fruit, button('Save'), delete, status,
+for widget in (menu, form, agree, fruit, button('Save'), delete, status,
                Gtk.Label(label=HOSTILE), target, hidden, item_pane, scrolled(table), scrolled(editor)):
     box.add(widget)
 
@@ -84,6 +87,7 @@ def scroll_items(fraction):
 
 
 COMMANDS = {
+    'report': lambda: record(report={'name': name.get_text(), 'body': editor.get_buffer().props.text, 'agree': agree.get_active()}),
     'status': status.set_text,
     'name': name.set_text,
     'enable': lambda: delete.set_sensitive(True),

@@ -54,11 +54,14 @@ factory.connect('bind', lambda _, item: item.get_child().set_text(item.get_item(
 rows = Gtk.ListView(model=Gtk.NoSelection(model=store), factory=factory)
 
 status, delete, editor = Gtk.Label(label='Idle'), button('Delete', sensitive=False), Gtk.TextView()
+agree = Gtk.CheckButton(label='Agree', active=True)
+name.connect('activate', lambda _: record(submitted=name.get_text()))
+editor.update_property([Gtk.AccessibleProperty.LABEL], ['Body'])
 pages = Gtk.Stack()
 pages.add_child(Gtk.Box())
 pages.add_child(Gtk.Label(label='Hidden treasure'))
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=4)
-for widget in (Gtk.PopoverMenuBar(menu_model=model), form, Gtk.CheckButton(label='Agree', active=True), fruit,
+for widget in (Gtk.PopoverMenuBar(menu_model=model), form, agree, fruit,
                button('Save'), delete, status, Gtk.Label(label=HOSTILE), target, pages, item_pane, scrolled(rows),
                scrolled(editor)):
     box.append(widget)
@@ -78,6 +81,7 @@ def scroll_items(fraction):
 
 
 COMMANDS = {
+    'report': lambda: record(report={'name': name.get_text(), 'body': editor.get_buffer().props.text, 'agree': agree.get_active()}),
     'status': status.set_text,
     'name': name.set_text,
     'enable': lambda: delete.set_sensitive(True),

@@ -64,10 +64,13 @@ table.setModel(model)
 table.verticalHeader().hide()
 
 status, delete, editor = Qt.QLabel('Idle'), button('Delete', enabled=False), Qt.QPlainTextEdit()
+agree = Qt.QCheckBox('Agree', checked=True)
+name.returnPressed.connect(lambda: record(submitted=name.text()))
+editor.setAccessibleName('Body')
 hidden, central = Qt.QLabel('Hidden treasure'), Qt.QWidget()
 layout = Qt.QVBoxLayout(central)
 layout.addLayout(form)
-for widget in (Qt.QCheckBox('Agree', checked=True), fruit, button('Save'), delete, status, Qt.QLabel(HOSTILE),
+for widget in (agree, fruit, button('Save'), delete, status, Qt.QLabel(HOSTILE),
                Target('Target'), hidden, item_pane, table, editor):
     layout.addWidget(widget)
 for widget in (item_pane, table, editor):
@@ -80,6 +83,7 @@ dialog = Qt.QDialog(window, windowTitle='Confirm', modal=True)
 Qt.QVBoxLayout(dialog).addWidget(button('Proceed'))
 
 COMMANDS = {
+    'report': lambda: record(report={'name': name.text(), 'body': editor.toPlainText(), 'agree': agree.isChecked()}),
     'status': status.setText,
     'name': name.setText,
     'enable': lambda: delete.setEnabled(True),

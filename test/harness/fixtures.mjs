@@ -13,7 +13,7 @@ export async function startFixture(stage, toolkit, args = [], env = {}) {
   createInterface({ input: child.stdout }).on('line', (line) => record.push(JSON.parse(line)));
   const scope = { pid: child.pid };
   await stage.cwu.wait({ ...scope, query: 'Target', timeout: 30 });
-  await stage.cwu.wait({ ...scope, idle: true, timeout: 30 });
+  if (!args.includes('--ticking')) await stage.cwu.wait({ ...scope, idle: true, timeout: 30 });
   return {
     child,
     scope,
@@ -24,6 +24,11 @@ export async function startFixture(stage, toolkit, args = [], env = {}) {
       const before = count();
       child.stdin.write(`${JSON.stringify(command)}\n`);
       await until(() => count() > before, `the fixture to ${command[0]}`);
+    },
+    /** What the app says that its fields hold. */
+    async report() {
+      await this.do('report');
+      return record.findLast((event) => event.report).report;
     },
     [Symbol.asyncDispose]: child.end,
   };
@@ -41,4 +46,28 @@ export async function readNodes(stage, input) {
 /** Clicks with another program than cwu. */
 export function clickAt(stage, x, y, button = 1) {
   return stage.run('xdotool', ['mousemove', String(x), String(y), 'click', String(button)]);
+}
+
+/** Input from the devices that the X server takes for real ones, or with `state`, what is held down. */
+export async function person(stage, ...command) {
+  const { stdout, stderr } = await stage.run(PYTHON, [
+    '-B',
+    join(ROOT, 'test/harness/person.py'),
+    ...command.map(String),
+  ]);
+  if (stderr) throw new Error(stderr);
+  return stdout.trim();
+}
+
+/** `count` characters of several scripts, with more kinds than any keyboard has spare keys for. */
+export function mixedText(count) {
+  const latin = [...'aZ9 éßñÜç~{}|@"€ж'];
+  const pick = (at) =>
+    [
+      String.fromCodePoint(0x4e00 + ((at * 37) % 3000)),
+      latin[at % latin.length],
+      String.fromCodePoint(0x1f600 + (at % 60)),
+      latin[(at * 7) % latin.length],
+    ][at % 4];
+  return Array.from({ length: count }, (_, at) => pick(at)).join('');
 }

@@ -22,7 +22,7 @@ export function run(program, args, options) {
     const child = execFile(program, args, { maxBuffer: 2 ** 28, ...options }, (error, stdout, stderr) =>
       resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr, ms: performance.now() - started }),
     );
-    child.stdin.end();
+    child.stdin.on('error', () => {}).end(options?.input);
   });
 }
 
@@ -54,7 +54,12 @@ export async function openStage() {
       return path;
     },
     start(program, args = [], options = {}) {
-      const child = spawn(program, args, { stdio: 'ignore', ...options, env: { ...env, ...options.env } });
+      const child = spawn(program, args, {
+        stdio: 'ignore',
+        cwd: env.HOME,
+        ...options,
+        env: { ...env, ...options.env },
+      });
       const exited = once(child, 'exit');
       return Object.assign(child, {
         exited,
@@ -69,14 +74,19 @@ export async function openStage() {
     run: (program, args, options = {}) => run(program, args, { ...options, env: { ...env, ...options.env } }),
     cli: (...args) => run(process.execPath, [BIN, ...args.map(String)], { env }),
     /** A connected MCP client. `call` gives a tool's text. */
-    async mcp(serverEnv = env) {
+    async mcp(settings = {}, ...flags) {
       const client = new Client({ name: 'test', version: '0' });
-      const transport = new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], env: serverEnv });
+      const transport = new StdioClientTransport({
+        command: process.execPath,
+        args: [BIN, 'mcp', ...flags],
+        env: { ...env, ...settings },
+      });
       await client.connect(transport);
       clients.push(client);
       async function call(name, args, options) {
         const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
-        return { text: content[0].text, isError };
+        const images = content.slice(1).map(({ data }) => Buffer.from(data, 'base64'));
+        return { text: content[0].text, isError, ...(images.length > 0 && { images }) };
       }
       return { client, call, pid: transport.pid };
     },

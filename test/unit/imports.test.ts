@@ -6,9 +6,10 @@ import { expect, test } from 'vitest';
 const LAYERS = [
   /^src\/(tree\/|errors|deadline|reopening|settings|json)|^package\.json/,
   /^src\/platform\//,
+  /^src\/(input|image)\//,
   /^src\/runtime\//,
   /^src\/operations\//,
-  /^src\/(index|client)/,
+  /^src\/(index|client|worker\/)/,
   /^mcp\//,
   /^commands\//,
 ];

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { INSTRUCTIONS, toTool } from '../../mcp/tools.js';
+import { INSTRUCTIONS } from '../../mcp/instructions.js';
+import { pixelTools } from '../../mcp/pixel-tools.js';
+import { defaultTools } from '../../mcp/tools.js';
 import { OPERATIONS } from '../../src/operations/index.js';
 
 const PORTABLE = [
@@ -15,7 +17,9 @@ const PORTABLE = [
   'minItems',
   'maxItems',
 ];
-const tools = JSON.parse(JSON.stringify(OPERATIONS.map(toTool)));
+const [tools, pixels] = [defaultTools(), pixelTools()].map((set) =>
+  JSON.parse(JSON.stringify(set.map(({ listing }) => listing))),
+);
 
 function checkPortable(schema) {
   expect(PORTABLE).toEqual(expect.arrayContaining(Object.keys(schema)));
@@ -31,11 +35,25 @@ test.each(tools)('$name has a schema that every client takes, and no output sche
   expect(tool.annotations.readOnlyHint).toBe(OPERATIONS.find(({ name }) => name === tool.name).effect === 'read');
 });
 
+test.each(pixels)('the pixel tool $name has such a schema too', (tool) => {
+  checkPortable(tool.inputSchema);
+  expect(tool.annotations.readOnlyHint).toBe(
+    /^(screenshot|zoom|switch_display|read_clipboard|wait|cursor_position)$/.test(tool.name),
+  );
+});
+
+test('the default list takes at most 6,000 tokens, at four bytes each', () => {
+  expect(tools.length).toBeLessThanOrEqual(28);
+  expect(JSON.stringify(tools).length / 4).toBeLessThanOrEqual(6000);
+});
+
 test.each(OPERATIONS)('the schema of $name says what its validator does', (operation) => {
   const { properties, required } = z.toJSONSchema(operation.input, { io: 'input' });
   const { inputSchema } = tools.find(({ name }) => name === operation.name);
   expect(inputSchema.required).toEqual(required);
-  for (const [name, { type, minimum }] of Object.entries(properties))
+  for (const [name, { type, minimum }] of Object.entries(properties).filter(
+    ([name]) => !operation.notForAgents?.includes(name),
+  ))
     expect([inputSchema.properties[name].type, inputSchema.properties[name].minimum]).toEqual([type, minimum]);
 });
 
@@ -51,5 +69,5 @@ test.each([
 });
 
 test('the instructions fit the shortest limit of any client', () => {
-  expect(INSTRUCTIONS.length).toBeLessThanOrEqual(2048);
+  for (const text of Object.values(INSTRUCTIONS)) expect(text.length).toBeLessThanOrEqual(2048);
 });

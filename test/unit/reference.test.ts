@@ -17,7 +17,11 @@ function section(command) {
     parts.push(
       table(
         ['CLI', 'MCP and library', 'Meaning'],
-        fieldsOf(operation).map((field) => [code(onCli(field)), code(field.name), field.description]),
+        fieldsOf(operation).map((field) => [
+          code(onCli(field)),
+          code(field.name),
+          field.description + (field.choices ? ` One of ${field.choices.join(', ')}.` : ''),
+        ]),
       ),
     );
     parts.push(['```sh', ...operation.examples, '```'].join('\n'));
@@ -35,7 +39,8 @@ function section(command) {
 }
 
 test('the reference page is what the declarations say; `npm run docs` rewrites it', async () => {
-  const intro = 'This page is generated from the declarations by `npm run docs`. Every operation also takes `--json`.';
+  const intro =
+    'This page is generated from the declarations by `npm run docs`. Every operation also takes `--json` and `--fit`, and `type` and `clipboard` take their text by `--file PATH` or `--stdin`.';
   const page = ['# Reference', intro, ...createProgram(() => true).commands.map(section)].join('\n\n');
   await expect(`${page}\n`).toMatchFileSnapshot('../../docs/reference.md');
 });

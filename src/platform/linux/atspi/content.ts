@@ -1,7 +1,7 @@
 import { type Element, PASSWORD_MASK } from '../../../tree/element.js';
 import { CELL_ROLES, isInteractive, kindOf } from '../../../tree/roles.js';
 import { foldName } from '../../../tree/text.js';
-import { isHypertext, OBJECT } from './hypertext.js';
+import { isHypertext, OBJECT, unpadded } from './hypertext.js';
 import {
   ATSPI_RELATION_LABELLED_BY,
   ATSPI_TEXT_GRANULARITY_LINE,
@@ -85,7 +85,7 @@ async function readField(walk: Walk, subject: Subject): Promise<void> {
   if (text && !multiline && app.toolkit.unmarkedPasswords && (await hidesText(walk, ref, text)))
     markPassword(element, true);
   // The text of a rich editor lies in its children.
-  else if (!text?.includes(OBJECT)) element.value = native === 'terminal' ? text?.trimEnd() : text;
+  else if (!text?.includes(OBJECT)) element.value = native === 'terminal' ? text?.trimEnd() : text && unpadded(text);
 }
 
 /** What a label or a cell shows. An app can give it a name that differs, and then both are kept. */

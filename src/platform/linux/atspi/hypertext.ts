@@ -7,6 +7,11 @@ import { present, type Subject, type Walk } from './visit.js';
 /** What stands for each child in a container's text. */
 export const OBJECT = '\ufffc';
 
+/** Firefox puts a zero-width space behind each character that takes two UTF-16 units, so that its offsets agree. */
+export function unpadded(text: string): string {
+  return text.replace(/(?<=[\ud800-\udbff][\udc00-\udfff])\ufeff/g, '');
+}
+
 const TEXTLESS: ReadonlySet<Role> = new Set([
   'window',
   'img',
@@ -53,7 +58,7 @@ export async function weave(
       id: `${element.id}#${index}`,
       role: 'text',
       nativeRole: 'static',
-      name: run,
+      name: unpadded(run),
       states: [],
       children: [],
     };

@@ -1,13 +1,16 @@
 import type { Deadline } from '../../../deadline.js';
 import { CwuError } from '../../../errors.js';
 import { procFile } from '../processes.js';
-import { EVENT, SubstructureNotifyMask, typeOf, words } from './protocol.js';
+import { EVENT, StructureNotifyMask, SubstructureNotifyMask, typeOf, words } from './protocol.js';
 import type { XServer } from './server.js';
 
 const PATIENCE_MS = 4000;
 const LOOK_AGAIN_MS = 20;
 /** For a window that has no ping and names no process. */
 const BLIND_WAIT_MS = 100;
+
+/** Qt sends its answer with the first mask, and everyone else with the second. */
+const ANSWERS = StructureNotifyMask | SubstructureNotifyMask;
 
 let pings = 0;
 
@@ -28,7 +31,7 @@ async function ping(x: XServer, window: number, patience: Deadline): Promise<boo
   const waiting = x.once(waiters);
   try {
     // The answer goes to the root window. An idle connection must not go on collecting that window's events.
-    if (waiting.count++ === 0) x.selectEvents(x.root, SubstructureNotifyMask);
+    if (waiting.count++ === 0) x.selectEvents(x.root, ANSWERS);
     x.sendEvent(window, 0, x.clientMessage(window, 'WM_PROTOCOLS', x.atom('_NET_WM_PING'), tag, window));
     while (!patience.expired) {
       if ((await x.link.until(() => answered, patience.within(LOOK_AGAIN_MS))) || !(await x.rectangle(window)))

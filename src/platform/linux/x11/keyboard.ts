@@ -3,7 +3,7 @@ import { CwuError } from '../../../errors.js';
 import type { Key } from '../../ports.js';
 import type { Devices } from './devices.js';
 import { drain } from './drain.js';
-import { Keymap, type Stroke } from './keymap.js';
+import { Keymap, type Stroke, twoLevels } from './keymap.js';
 import { keysymOf } from './keysyms.js';
 import { EVENT, pack, request, X } from './protocol.js';
 import type { XServer } from './server.js';
@@ -13,10 +13,17 @@ const X_kbLatchLockState = 5;
 const XkbUseCoreKbd = 0x100;
 const LockMask = 2;
 
-/** What typing has changed on the server. */
-interface Changes {
-  keycodes: number[];
-  capsLock: boolean;
+/** The rows of a US keyboard, each with the keycode of its first key. */
+const US_ROWS = [
+  [24, 'qwertyuiop'],
+  [38, 'asdfghjkl'],
+  [52, 'zxcvbnm'],
+] as const;
+
+function usKeycodeOf(keysym: number): number | undefined {
+  const letter = keysym < 0x80 ? String.fromCharCode(keysym) : undefined;
+  const [first = 0, row] = US_ROWS.find(([, letters]) => letter && letters.includes(letter)) ?? [];
+  return row && letter ? first + row.indexOf(letter) : undefined;
 }
 
 export async function keyboardState(
@@ -36,16 +43,19 @@ export async function recoverKeyboard(x: XServer, devices: Devices, leftover: st
   const down = (await x.link.ask(request(X.QueryKeymap, 0)))?.subarray(8) ?? Buffer.alloc(32);
   for (let keycode = 8; keycode < 256; keycode++)
     if (down.readUInt8(keycode >> 3) & (1 << (keycode & 7))) devices.fake(EVENT.KeyRelease, keycode);
-  const [capsLock, ...keycodes] = leftover.split(' ').map(Number);
-  const valid = keycodes.filter((keycode) => keycode > 8 && keycode < 256);
-  if (valid.length > 0) (await Keymap.read(x, devices, 0)).bind(valid, []);
-  if (capsLock === 1) setCapsLock(x, devices, true);
+  const saved = [...leftover.matchAll(/ (\d{1,3}):([\da-f]{16,})/g)].map(
+    ([, keycode, entry = '']) => [Number(keycode), Buffer.from(entry, 'hex')] as const,
+  );
+  if (saved.length > 0) (await Keymap.read(x, devices, 0)).write(new Map(saved));
+  if (leftover.startsWith('caps')) setCapsLock(x, devices, true);
   await x.link.sync();
 }
 
 /** Presses any key under any layout: with the layout's own keys where it has them, and else with spare ones. */
 export class Keyboard {
-  private readonly changes: Changes = { keycodes: [], capsLock: false };
+  /** The keys that have been rebound, with what they were. */
+  private readonly saved = new Map<number, Buffer>();
+  private unlocked = false;
   private bound = new Map<number, Stroke>();
   private readonly down = new Set<Key>();
 
@@ -63,7 +73,7 @@ export class Keyboard {
   }
 
   async prepare(keys: readonly Key[], window: number, deadline: Deadline): Promise<number> {
-    const { keymap, changes } = this;
+    const { keymap } = this;
     const chord = keys.some((key) => key === 'ctrl' || key === 'alt' || key === 'super');
     const missing = new Set<number>();
     let count = 0;
@@ -75,19 +85,14 @@ export class Keyboard {
     }
     if (count === 0)
       throw new CwuError('unavailable', 'The keyboard layout lacks a character, and has no spare key for it.');
-    const unlocks =
-      this.capsLock &&
-      !changes.capsLock &&
-      keys.some((key) => key.toUpperCase() !== key.toLowerCase() && [...key].length === 1);
-    const binds = [...missing].some((keysym) => !this.bound.has(keysym));
-    if (unlocks || binds) {
-      changes.capsLock ||= unlocks;
-      if (binds) changes.keycodes = keymap.spare;
-      this.remember([Number(changes.capsLock), ...changes.keycodes].join(' '));
+    if (this.capsLock && !this.unlocked && keys.some((key) => [...key].length === 1)) {
+      this.unlocked = true;
+      this.note();
+      setCapsLock(this.x, this.devices, false);
     }
-    if (unlocks) setCapsLock(this.x, this.devices, false);
-    if (binds) {
-      this.bound = keymap.bind(keymap.spare, [...missing]);
+    const borrowed = [...this.bound.values()].some(({ keycode }) => !keymap.spare.includes(keycode));
+    if ((borrowed && !chord) || [...missing].some((keysym) => !this.bound.has(keysym))) {
+      this.bind([...missing], chord);
       await drain(this.x, window, deadline);
     }
     return count;
@@ -96,7 +101,7 @@ export class Keyboard {
   /** Gives the number of keys that went down. */
   press(key: Key, down: boolean): number {
     const keysym = keysymOf(key);
-    const stroke = this.keymap.find(keysym) ?? this.bound.get(keysym) ?? this.keymap.findElsewhere(keysym);
+    const stroke = this.bound.get(keysym) ?? this.keymap.find(keysym) ?? this.keymap.findElsewhere(keysym);
     if (!stroke) throw new Error(`The key ${key} was not prepared`);
     const shift = stroke.shift && !this.down.has('shift') ? this.keymap.find(keysymOf('shift')) : undefined;
     const keycodes = shift ? [shift.keycode, stroke.keycode] : [stroke.keycode];
@@ -107,7 +112,38 @@ export class Keyboard {
   }
 
   restore(): void {
-    if (this.changes.keycodes.length > 0) this.keymap.bind(this.changes.keycodes, []);
-    if (this.changes.capsLock) setCapsLock(this.x, this.devices, true);
+    if (this.saved.size > 0) this.keymap.write(this.saved);
+    if (this.unlocked) setCapsLock(this.x, this.devices, true);
+  }
+
+  /** Puts two keysyms on each spare key. Chromium knows a shortcut by its key's place, so a chord's letter goes where a US keyboard has it. */
+  private bind(keysyms: readonly number[], chord: boolean): void {
+    const entries = new Map(this.saved);
+    this.bound = new Map();
+    const put = (keycode: number, plain: number, shifted = plain): void => {
+      this.saved.set(keycode, this.keymap.original(keycode));
+      entries.set(keycode, twoLevels(plain, shifted));
+      this.bound.set(shifted, { keycode, shift: true }).set(plain, { keycode, shift: false });
+    };
+    const spared = keysyms.filter((keysym) => {
+      const keycode = chord ? usKeycodeOf(keysym) : undefined;
+      if (keycode) put(keycode, keysym, keysym - 0x20);
+      return !keycode;
+    });
+    for (const [at, keycode] of this.keymap.spare.entries()) {
+      const [plain, shifted] = spared.slice(2 * at);
+      if (plain) put(keycode, plain, shifted);
+    }
+    this.note();
+    this.keymap.write(entries);
+  }
+
+  private note(): void {
+    this.remember(
+      [
+        this.unlocked ? 'caps' : '',
+        ...[...this.saved].map(([keycode, entry]) => `${keycode}:${entry.toString('hex')}`),
+      ].join(' '),
+    );
   }
 }

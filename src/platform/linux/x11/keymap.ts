@@ -17,6 +17,11 @@ export interface Stroke {
   shift: boolean;
 }
 
+/** A key's symbols: one for itself, and one with Shift. */
+export function twoLevels(plain: number, shifted: number): Buffer {
+  return pack('411244', XkbTwoLevelIndex, 1, 2, 2, plain, shifted);
+}
+
 /**
  * The layout of the XTEST keyboard. Each device has its own, and the server uses that of the one that types, so the
  * person's keyboard is never changed.
@@ -72,19 +77,18 @@ export class Keymap {
     return this.elsewhere.get(keysym);
   }
 
-  /** Gives `keycodes` two of `keysyms` each, and none to the rest of them. It is one request, since apps reload on each. */
-  bind(keycodes: readonly number[], keysyms: readonly number[]): Map<number, Stroke> {
-    const bound = new Map<number, Stroke>();
-    const first = Math.min(...keycodes);
-    const entries = Array.from({ length: Math.max(...keycodes) - first + 1 }, (_, offset) => {
-      const keycode = first + offset;
-      const at = 2 * keycodes.indexOf(keycode);
-      if (at < 0) return this.entries.get(keycode) ?? UNBOUND;
-      const [plain, shifted = plain] = keysyms.slice(at, at + 2);
-      if (plain === undefined || shifted === undefined) return UNBOUND;
-      bound.set(shifted, { keycode, shift: true }).set(plain, { keycode, shift: false });
-      return pack('411244', XkbTwoLevelIndex, 1, 2, 2, plain, shifted);
-    });
+  /** A key's symbols as they were when the map was read, in the form that `write` takes. */
+  original(keycode: number): Buffer {
+    return this.entries.get(keycode) ?? UNBOUND;
+  }
+
+  /** Sets the symbols of some keys. It is one request, since apps reload the map on each. */
+  write(changed: ReadonlyMap<number, Buffer>): void {
+    const first = Math.min(...changed.keys());
+    const entries = Array.from(
+      { length: Math.max(...changed.keys()) - first + 1 },
+      (_, at) => changed.get(first + at) ?? this.original(first + at),
+    );
     const total = entries.reduce((sum, entry) => sum + entry.readUInt16LE(6), 0);
     const head = [
       pack('222', this.devices.keyboard, XkbKeySymsMask),
@@ -92,7 +96,6 @@ export class Keymap {
       pack('211244442', 0, first, entries.length, total),
     ];
     this.x.link.send(request(this.devices.xkb, X_kbSetMap, ...head, ...entries));
-    return bound;
   }
 
   private index(keycode: number, entry: Buffer, current: number, shifts: boolean[]): void {

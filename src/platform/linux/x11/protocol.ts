@@ -37,6 +37,7 @@ export const EVENT = {
 } as const;
 
 export const CWEventMask = 1 << 11;
+export const StructureNotifyMask = 1 << 17;
 export const SubstructureNotifyMask = 1 << 19;
 export const SubstructureRedirectMask = 1 << 20;
 export const PropertyChangeMask = 1 << 22;
