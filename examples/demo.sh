@@ -1,5 +1,5 @@
 #!/bin/sh
-# Starts a text editor on a private headless desktop, and reads it.
+# Starts a text editor on a private headless desktop, reads it, types, clicks and saves a screenshot.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 cwu() { node "$here/../bin/cwu.js" "$@"; }
@@ -21,4 +21,7 @@ show wait milk --app mousepad
 show list
 show read
 show find error
-show clickable --role menuitem
+show type 'Answer 李 about the café' --clear
+show click Search
+show key escape
+show shot --app mousepad --annotate cwu-demo.png

@@ -29,6 +29,7 @@ export class Hands {
   typed = 0;
   private readonly keys: Key[] = [];
   private readonly buttons = new Set<Button>();
+  private clicked = false;
   private keyed: string | undefined;
 
   private constructor(
@@ -87,8 +88,15 @@ export class Hands {
   button(button: Button, down: boolean): void {
     if (down) this.ledger.note({ buttons: [...this.buttons.add(button)] });
     else this.buttons.delete(button);
-    this.sent = true;
+    this.sent = this.clicked = true;
     this.session.button(button, down);
+  }
+
+  /** Whether a button or the wheel has been used since this was last asked. */
+  takeClicked(): boolean {
+    const { clicked } = this;
+    this.clicked = false;
+    return clicked;
   }
 
   /** Leaves a button down past the end of the action. */
@@ -97,7 +105,7 @@ export class Hands {
   }
 
   wheel(direction: Parameters<InputSession['wheel']>[0]): void {
-    this.sent = true;
+    this.sent = this.clicked = true;
     this.session.wheel(direction);
   }
 

@@ -4,6 +4,7 @@ import { perform, type Receipt } from '../runtime/action.js';
 import { aimAtWindow } from '../runtime/aim.js';
 import { refuseSystemChord, refuseUnseen } from '../runtime/policy.js';
 import { focusWindow } from '../runtime/reach.js';
+import { takesEnter } from '../runtime/settle.js';
 import { printable } from '../tree/text.js';
 import { acting } from './acting.js';
 import { defineOperation } from './define.js';
@@ -35,9 +36,10 @@ export const key = defineOperation({
         refuseUnseen(context, target, aim.window);
         return aim;
       },
-      async deliver({ window }, means) {
+      async deliver({ window, before }, means) {
         const hands = await means.hands();
         const keyed = await focusWindow(context, window);
+        if (chords[0]?.keys.join() === 'enter' && !takesEnter({ views: before })) await means.settle(takesEnter);
         for (const chord of presses) await hands.chord(chord.keys, keyed, granted * 1000);
         const notes =
           granted < seconds ? [`held for ${granted} of the ${seconds} seconds, the most that one call allows`] : [];

@@ -8,7 +8,7 @@ import { type Aim, aimAtTarget, aimAtWindow, hasTarget, type Targeting } from '.
 import type { Context } from '../runtime/context.js';
 import { refuseUnseen } from '../runtime/policy.js';
 import { approach, focusWindow } from '../runtime/reach.js';
-import type { Snapshot } from '../runtime/settle.js';
+import { type Snapshot, takesEnter } from '../runtime/settle.js';
 import { findByRef } from '../runtime/target.js';
 import { contrast } from '../tree/diff.js';
 import { type Element, flatten, PASSWORD_MASK } from '../tree/element.js';
@@ -21,6 +21,7 @@ import { defineOperation } from './define.js';
 import { flag, longText, text } from './fields.js';
 
 const LONGEST_TEXT = 100_000;
+const LONG_TEXT = 200;
 /** A slow app takes about this long over a key. */
 const MS_PER_KEY = 10;
 
@@ -140,16 +141,37 @@ export const type = defineOperation({
       if (clear && field?.value !== '')
         for (const chord of [['ctrl', 'a'], ['backspace']]) await hands.chord(chord, keyed);
       started = hands.typed;
-      await hands.type(keys, keyed);
-
       const readBack = field && !(breaks && isSingleLine(field)) ? readBackOf(field, typed, clear) : undefined;
-      const settled = readBack && (await means.settle((now) => !readBack(now)));
-      const problem = settled && readBack(settled);
+      // An editor lays its paragraph out anew for each key. So of a long text only the first character is a key, which replaces any selection.
+      const editor =
+        readBack && keys.length >= LONG_TEXT && !isSingleLine(field) && !field?.states.includes('readonly')
+          ? field
+          : undefined;
+      await hands.type(editor ? keys.slice(0, 1) : keys, keyed);
+      const inserted =
+        !!editor &&
+        !!window.address &&
+        (await context.desktop.platform.accessibility.insertText(
+          window.address,
+          editor.id,
+          [...typed].slice(1).join(''),
+        ));
+      if (inserted) hands.typed += keys.length - 1;
+      else if (editor) await hands.type(keys.slice(1), keyed);
+
+      const isDone = (now: Snapshot): boolean => !readBack?.(now) && (!submit || takesEnter(now));
+      const settled = readBack || submit ? await means.settle(isDone) : undefined;
+      const problem = settled && readBack?.(settled);
       if (problem) throw mismatch(problem + (submit ? ' Enter was not pressed.' : ''), { changes: [] });
       if (submit) await hands.chord(['enter'], keyed);
       const masked = settled && findByRef(settled.views, field?.ref ?? 0)?.element.value === PASSWORD_MASK;
       const did = `typed ${plural(keys.length, 'character')}${submit ? ' and Enter' : ''} into`;
-      return { did, method: 'keyboard', verified: !!settled && !masked, settled: submit ? undefined : settled };
+      return {
+        did,
+        method: inserted ? 'accessibility' : 'keyboard',
+        verified: !!readBack && !masked,
+        settled: submit ? undefined : settled,
+      };
     }
     return perform(context, {
       durationMs: keys.length * MS_PER_KEY,

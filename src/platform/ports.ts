@@ -38,6 +38,8 @@ export interface WindowsPort {
   /** These two only ask. The window manager, or the app, can refuse. */
   request(id: string, change: WindowChange): Promise<void>;
   place(id: string, bounds: Rect): Promise<void>;
+  /** Waits until the window manager is up to date. Until then it can hold back clicks and new windows. */
+  catchUp(deadline: Deadline): Promise<void>;
   /** Waits until the window's app has taken all the input that was sent to it. Rejects with `not_responding`. */
   drain(id: string, deadline: Deadline): Promise<void>;
 }
@@ -103,6 +105,8 @@ export interface AccessibilityPort {
   canPress(address: WindowAddress, elementId: string): Promise<boolean>;
   /** Runs it. Toolkits' answers mean nothing, so only a read tells what it did. */
   press(address: WindowAddress, elementId: string): Promise<void>;
+  /** Puts text in at an editor's caret, in one step. False if this app cannot, and then nothing was done. */
+  insertText(address: WindowAddress, elementId: string, text: string): Promise<boolean>;
   /** Asks the app to scroll an element into view. Only a read tells whether it did. */
   reveal(address: WindowAddress, elementId: string): Promise<void>;
   /** Asks running apps to start serving their trees. True if they had not been asked before. */

@@ -1,5 +1,6 @@
 import { CwuError, hasCode } from '../errors.js';
 import { Hands } from '../input/hands.js';
+import type { SystemWindow } from '../platform/ports.js';
 import { type Change, renderChange } from '../tree/diff.js';
 import type { Point } from '../tree/geometry.js';
 import { type Node, toBriefNode } from '../tree/node.js';
@@ -14,6 +15,7 @@ import { refuseHost } from './policy.js';
 import { type Settled, type Snapshot, settle } from './settle.js';
 
 const MOST_CHANGES = 12;
+const MOST_AIMS = 20;
 
 export type Method = 'mouse' | 'keyboard' | 'accessibility' | 'system';
 
@@ -112,13 +114,13 @@ async function carryOut<Aimed extends Aim>(
   context: Context,
   action: Action<Aimed>,
   aim: Aimed,
+  before: Snapshot,
   held: HeldRecord,
   stirring: Stirring,
 ): Promise<Receipt> {
   const { desktop, agent } = context;
   const { platform, settings } = desktop;
   const deadline = context.deadline.within(settings.actionTimeoutMs + (action.durationMs ?? 0));
-  const before = { frames: await platform.windows.list(), views: aim.before };
   let hands: Hands | undefined;
   let sent = false;
   const means: Means = {
@@ -133,7 +135,11 @@ async function carryOut<Aimed extends Aim>(
       deadline.throwIfCancelled();
       sent = true;
     },
-    settle: (isDone = () => true) => settle(context, aim, before, stirring, isDone),
+    async settle(isDone = () => true): Promise<Settled> {
+      // A click can pass through the window manager on its way to the app.
+      if (hands?.takeClicked()) await platform.windows.catchUp(deadline);
+      return settle(context, aim, before, stirring, isDone);
+    },
   };
   let delivered: Delivered | undefined;
   try {
@@ -158,8 +164,27 @@ async function carryOut<Aimed extends Aim>(
   }
 }
 
-async function attempt<Aimed extends Aim>(context: Context, action: Action<Aimed>, held: HeldRecord): Promise<Receipt> {
+/** Whether the aim's window has come, gone or moved since it was read. */
+function hasShifted({ window, point }: Aim, frames: SystemWindow[]): boolean {
+  if (!window || point) return false;
+  if (!window.frame)
+    return (
+      window.address?.window.popup === false &&
+      frames.some(({ pid, title }) => pid === window.pid && title === window.title)
+    );
+  const now = frames.find(({ id }) => id === window.frame?.id);
+  return JSON.stringify(now?.bounds) !== JSON.stringify(window.frame.bounds);
+}
+
+/** Undefined if the window shifted before anything was sent, as a dialog does that is just opening or closing. */
+async function attempt<Aimed extends Aim>(
+  context: Context,
+  action: Action<Aimed>,
+  held: HeldRecord,
+): Promise<Receipt | undefined> {
   const { desktop, deadline } = context;
+  const { windows } = desktop.platform;
+  await windows.catchUp(deadline);
   const aim = await action.aim();
   await refuseHost(context, aim.window);
   const stirring = await Stirring.open(desktop, deadline).catch((error: unknown) => {
@@ -169,16 +194,17 @@ async function attempt<Aimed extends Aim>(context: Context, action: Action<Aimed
   });
   try {
     await stirring.follow(aim.before.map(({ window }) => window));
-    return await carryOut(context, action, aim, held, stirring);
+    const frames = await windows.list();
+    return hasShifted(aim, frames)
+      ? undefined
+      : await carryOut(context, action, aim, { frames, views: aim.before }, held, stirring);
   } catch (error) {
-    // A dialog that the last action dismissed can still be there to aim at, and gone before anything is sent.
-    const missed = hasCode(error, 'focus_lost', 'covered') && error.delivery === 'not_sent' && !aim.point;
-    const id = aim.window?.frame?.id;
-    if (!missed || !id || (await desktop.platform.windows.list()).some((frame) => frame.id === id)) throw error;
+    const missed = hasCode(error, 'focus_lost', 'covered') && error.delivery === 'not_sent';
+    if (missed && hasShifted(aim, await windows.list())) return undefined;
+    throw error;
   } finally {
     stirring.close();
   }
-  return attempt(context, action, held);
 }
 
 /** The one way from a validated action to its receipt. Each step must pass before the next begins. */
@@ -187,7 +213,11 @@ export async function perform<Aimed extends Aim>(context: Context, action: Actio
   try {
     const held = new HeldRecord(context.desktop.stateDir);
     await held.recover(context.desktop.platform);
-    return await attempt(context, action, held);
+    for (let aims = 0; aims < MOST_AIMS; aims++) {
+      const receipt = await attempt(context, action, held);
+      if (receipt) return receipt;
+    }
+    throw new CwuError('covered', 'The window keeps moving.');
   } finally {
     unlock();
   }

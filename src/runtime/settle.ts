@@ -1,6 +1,7 @@
 import { hasCode } from '../errors.js';
 import type { SystemWindow } from '../platform/ports.js';
 import { type Change, diffTrees } from '../tree/diff.js';
+import { flatten } from '../tree/element.js';
 import { type Node, toBriefNode } from '../tree/node.js';
 import { type Aim, FOR_ACTING } from './aim.js';
 import type { Context } from './context.js';
@@ -27,6 +28,12 @@ export interface Settled extends Snapshot {
   /** Nodes that went on changing, and were left out of `changes`. */
   ticking: number;
   frozen: boolean;
+}
+
+/** A dialog can enable its default button a moment after its field has changed, and until then Enter is lost. */
+export function takesEnter({ views }: Pick<Snapshot, 'views'>): boolean {
+  const active = views.filter(({ window }) => window.active).map(({ root }) => root);
+  return !flatten(active).some(({ states }) => states.includes('default') && states.includes('disabled'));
 }
 
 function windowNode(frame: SystemWindow, views: View[]): Node {

@@ -4,7 +4,7 @@ import { describe, label, type Paint, textOf } from './render.js';
 import { around, printable, quote } from './text.js';
 
 const MARGIN = 40;
-const LONGEST_CHANGE = 2000;
+const LONGEST_CHANGE = 400;
 
 export interface Change {
   type: 'added' | 'removed' | 'changed';

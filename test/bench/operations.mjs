@@ -42,10 +42,12 @@ async function interfaces(stage, rows) {
   };
 }
 
-/** The share of a core that a process uses once it has settled. */
-async function idleShare(pid) {
-  const ofThread = (thread) => Number(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8').split(' ')[0]);
-  const nanoseconds = () => readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + ofThread(thread), 0);
+/** The share of a core that some processes use once they have settled. */
+async function idleShare(pids) {
+  const threads = () =>
+    pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`));
+  const nanoseconds = () =>
+    threads().reduce((sum, thread) => sum + Number(readFileSync(`${thread}/schedstat`, 'utf8').split(' ')[0]), 0);
   await sleep(SETTLE_SECONDS * 1000);
   const before = nanoseconds();
   await sleep(IDLE_SECONDS * 1000);
@@ -82,7 +84,8 @@ export async function benchOperations() {
     const { call, pid } = await stage.mcp();
     await call('read', scope);
     const start = (...args) => stage.start(process.execPath, [BIN, ...args, ...toArguments(scope)]).pid;
-    return Promise.all([start('watch'), start('wait', 'Never', '--timeout', '600'), pid].map(idleShare));
+    const worker = Number((await stage.run('pgrep', ['-P', String(pid)])).stdout);
+    return Promise.all([[start('watch')], [start('wait', 'Never', '--timeout', '600')], [pid, worker]].map(idleShare));
   }
 
   for (const toolkit of ['gtk3', 'gtk4', 'qt']) {

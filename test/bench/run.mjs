@@ -1,14 +1,13 @@
 // Times cwu beside its peers, one app at a time on a desktop of its own, and prints Markdown tables.
-// Usage: npm run bench [-- [--quick] APP... operations]. With --quick it leaves out xa11y, which takes most of the time.
-import { once } from 'node:events';
+// Usage: npm run bench [-- [--quick] APP... operations actions]. With --quick it leaves out xa11y, which takes most of the time.
 import { cpus } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { APPS } from '../harness/apps.mjs';
 import { BIN, openStage, PYTHON, ROOT } from '../harness/stage.mjs';
+import { benchActions } from './actions.mjs';
 import { benchOperations } from './operations.mjs';
-import { ms, newProcess, printTable, race, timed, WARM_UP } from './timing.mjs';
+import { ms, newProcess, printTable, race, timed, WARM_UP, warmPeer } from './timing.mjs';
 
 const HERE = join(ROOT, 'test/bench');
 const PYATSPI = join(HERE, 'pyatspi_peer.py');
@@ -16,22 +15,6 @@ const XA11Y = join(HERE, 'node_modules/.bin/xa11y');
 const BENCHED = ['gtk3-widget-factory', 'gtk4-widget-factory', 'featherpad', 'chromium', 'firefox', 'calc'];
 
 const { values: options, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
-
-/** A peer that stays running, and times one walk for each line that it gets. */
-function warmPeer(stage, program, args) {
-  const child = stage.start(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
-  const lines = createInterface({ input: child.stdout });
-  return (job) => async () => {
-    child.stdin.write(`${job}\n`);
-    const [line] = await Promise.race([
-      once(lines, 'line'),
-      child.exited.then(() => Promise.reject(new Error(`${args[0]} quit`))),
-    ]);
-    const { ms, nodes } = JSON.parse(line);
-    if (nodes < 20) throw new Error(`${args[0]} found only ${nodes} nodes`);
-    return ms;
-  };
-}
 
 function fastest(times, prefix) {
   return Math.min(...Object.entries(times).flatMap(([name, ms]) => (name.startsWith(prefix) ? ms : [])));
@@ -108,14 +91,17 @@ const tables = {
   warm: [['App', 'Read', 'cwu, MCP', 'cwu, library', 'pyatspi', 'pyatspi with old answers', 'xa11y']],
   cold: [['App', 'cwu', 'Bare Node', 'pyatspi', '`xa11y tree`', "cwu's peak MB", "cwu's bytes"]],
 };
-const chosen = positionals.length > 0 ? positionals : [...BENCHED, 'operations'];
-for (const name of chosen.filter((part) => part !== 'operations')) {
+const chosen = positionals.length > 0 ? positionals : [...BENCHED, 'operations', 'actions'];
+for (const name of chosen.filter((part) => part in APPS)) {
   console.error(`Timing ${name}...`);
   await benchApp(name, tables);
 }
 console.log(
   `${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}. Medians in ms, and how many times as fast cwu is.`,
 );
-printTable('Warm', tables.warm);
-printTable('As a new process', tables.cold);
+if (tables.warm.length > 1) {
+  printTable('Warm', tables.warm);
+  printTable('As a new process', tables.cold);
+}
 if (chosen.includes('operations')) await benchOperations();
+if (chosen.includes('actions')) await benchActions();

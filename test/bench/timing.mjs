@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+
 const ROUNDS = 15;
 export const WARM_UP = 10;
 /** A contender sits out the later rounds once it has had this much time. */
@@ -43,3 +46,19 @@ export function printTable(title, [header, ...rows]) {
 }
 
 export const ms = (time) => time.toFixed(time < 100 ? 1 : 0);
+
+/** A peer that stays running, and times one walk for each line that it gets. */
+export function warmPeer(stage, program, args) {
+  const child = stage.start(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const lines = createInterface({ input: child.stdout });
+  return (job) => async () => {
+    child.stdin.write(`${job}\n`);
+    const [line] = await Promise.race([
+      once(lines, 'line'),
+      child.exited.then(() => Promise.reject(new Error(`${args[0]} quit`))),
+    ]);
+    const { ms, nodes } = JSON.parse(line);
+    if (nodes < 20) throw new Error(`${args[0]} found only ${nodes} nodes`);
+    return ms;
+  };
+}

@@ -67,17 +67,26 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
       await stage.run('setxkbmap', [layout]);
       await stage.run('xdotool', ['key', '66']);
       const before = await keymap();
-      const text = `${mixedText(300)}\n${layout}`;
-      const outcome = await stage.cwu.type({ text, into: 'Body', clear: true }).catch((error) => error);
+      const text = `${mixedText(300)}${layout}`;
+      const outcome = await stage.cwu.type({ text, into: 'Name', clear: true }).catch((error) => error);
       const after = [await keymap(), await person(stage, 'state')];
       await stage.run('xdotool', ['key', '66']);
       await stage.run('setxkbmap', ['us']);
-      expect((await app.report()).body).toBe(text);
-      expect(outcome).toMatchObject({ delivery: 'verified' });
+      expect((await app.report()).name).toBe(text);
+      expect(outcome).toMatchObject({ delivery: 'verified', method: 'keyboard' });
       expect(before).toContain('xkb_symbols');
       expect(after).toEqual([before, 'capslock']);
     },
   );
+
+  test('a long text goes into an editor in one step, at the caret and in place of the selection', async () => {
+    const text = `${mixedText(500)}\n\t${mixedText(499)}`;
+    await stage.cwu.type({ text: '<😀old>', into: 'Body' });
+    await stage.cwu.key({ keys: ['left', 'shift+left', 'shift+left', 'shift+left'] });
+    expect(await stage.cwu.type({ text })).toMatchObject({ delivery: 'verified', method: 'accessibility' });
+    await stage.cwu.type({ text: '!' });
+    expect((await app.report()).body).toBe(`<😀${text}!>`);
+  });
 
   test('while a modal dialog is open, only it is acted on', async () => {
     const { ref } = (await stage.cwu.clickable()).controls.find(({ name }) => name === 'Save');

@@ -147,35 +147,35 @@ test('a password from standard input, as PowerShell saves it, is typed and appea
 test('two type commands at once run one after the other', async () => {
   const texts = ['a', '世'].map((character) => character.repeat(400));
   expect(
-    (await Promise.all(texts.map((text) => stage.cli('type', text, '--into', 'Body')))).map(({ code }) => code),
+    (await Promise.all(texts.map((text) => stage.cli('type', text, '--into', 'Secret')))).map(({ code }) => code),
   ).toEqual([0, 0]);
-  expect([texts.join(''), texts.toReversed().join('')]).toContain((await app.report()).body);
+  expect([texts.join(''), texts.toReversed().join('')]).toContain((await app.report()).secret);
 });
 
 test('typing stops when another app takes the focus, and says how far it got', async () => {
   await using other = await startFixture(stage, 'pad', ['--title', 'Other']);
-  const typing = stage.cli('type', mixedText(30_000), '--into', 'Body', '--window', 'Pad', '--json');
+  const typing = stage.cli('type', mixedText(10_000), '--into', 'Secret', '--window', 'Pad', '--json');
   await seen('key-press');
   await stage.run('xdotool', ['search', '--onlyvisible', '--name', '^Other$', 'windowactivate']);
   const result = await typing;
   expect([result.code, jsonError(result)]).toMatchObject([5, { code: 'focus_lost', delivery: 'unknown' }]);
-  const sent = Number(/(\d+) of 30000 characters were sent/.exec(jsonError(result).message)[1]);
+  const sent = Number(/(\d+) of 10000 characters were sent/.exec(jsonError(result).message)[1]);
   // At most the run of keys that was on its way when the focus moved can go astray.
   const astray = await events('key-press', other);
   expect(astray.length).toBeLessThanOrEqual(48);
-  expect(sent - [...(await app.report()).body].length).toBeLessThanOrEqual(astray.length);
+  expect(sent - [...(await app.report()).secret].length).toBeLessThanOrEqual(astray.length);
 });
 
 test.each([
   ['types', ['key', F12]],
   ['moves the mouse', ['move', 80, 40]],
 ])('when the person %s mid-text, typing stops with the result unknown', async (_, act) => {
-  const typing = stage.cli('type', mixedText(30_000), '--into', 'Body', '--json');
+  const typing = stage.cli('type', mixedText(10_000), '--into', 'Secret', '--json');
   await seen('key-press');
   await person(stage, ...act);
   const result = await typing;
   expect([result.code, jsonError(result).code]).toEqual([5, 'user_interference_result_unknown']);
-  expect([...(await app.report()).body].length).toBeLessThan(15_000);
+  expect([...(await app.report()).secret].length).toBeLessThan(5000);
 });
 
 test('a pixel of jitter and the release of Enter stop nothing, and a real move stops a drag', async () => {

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { beforeAll, expect, test } from 'vitest';
@@ -77,8 +77,14 @@ test("zenity's form, whose fields are nameless and in reverse order, reads in or
   ]);
 });
 
-test('demo.sh reads an editor on a desktop of its own', async () => {
-  const { code, stdout } = await run('sh', [example('demo.sh')], { env: { ...process.env, LC_ALL: 'C.UTF-8' } });
-  expect(code).toBe(0);
+test('demo.sh reads, types into and captures an editor on a desktop of its own', async () => {
+  const { code, stdout } = await run('sh', [example('demo.sh')], {
+    cwd: stage.env.HOME,
+    env: { ...process.env, LC_ALL: 'C.UTF-8' },
+  });
+  expect([code, readFileSync(stage.file('cwu-demo.png')).toString('latin1', 1, 4)]).toEqual([0, 'PNG']);
+  expect(stdout).toMatch(
+    /typed 23 characters into .*, verified\n[^$]*\$ cwu click Search\nclicked .*\n\+ \[\d+\] menu "Search"/,
+  );
   expect(stdout).toContain('textbox = "Buy milk\\nCall the bank about error 402\\n"');
 });

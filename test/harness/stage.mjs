@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -25,6 +25,9 @@ export function run(program, args, options) {
     child.stdin.on('error', () => {}).end(options?.input);
   });
 }
+
+export const megabytes = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+export const handles = (pid) => readdirSync(`/proc/${pid}/fd`).length;
 
 /** Polls until `probe` gives something truthy, and gives that. */
 export async function until(probe, what, ms = 60_000) {

@@ -1,17 +1,15 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startFixture, TOOLKITS } from '../harness/fixtures.mjs';
+import { handles, megabytes } from '../harness/stage.mjs';
 import { useStage } from '../harness/suite.js';
 
 const stage = useStage();
-const megabytes = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-const handles = (pid) => readdirSync(`/proc/${pid}/fd`).length;
 
 test.each(TOOLKITS)(
   'over 3,000 MCP calls on %s, the answer, the memory and the handles stay as they were',
   async (toolkit) => {
     await using app = await startFixture(stage, toolkit);
-    const { call, pid } = await stage.mcp();
+    const { call, pid: server } = await stage.mcp();
     const calls = [
       ['read', {}],
       ['find', { query: 'Item 9' }],
@@ -21,6 +19,7 @@ test.each(TOOLKITS)(
       ['wait', { query: 'Save' }],
     ];
     const first = await call('read', {});
+    const pid = Number((await stage.run('pgrep', ['-P', String(server)])).stdout);
     let settled;
     for (let count = 0; count < 3000; count++) {
       if (count === 1200) settled = [megabytes(pid), handles(pid), handles(app.child.pid)];

@@ -13,7 +13,11 @@ function section(command) {
   const parts = [`## ${command.name()}`, command.description(), code(`cwu ${command.name()} ${command.usage()}`)];
   if (operation) {
     const onCli = (field) =>
-      operation.positionals?.includes(field.name) ? field.name.toUpperCase() : flagOf(operation, field);
+      field.name === operation.linesFrom
+        ? 'FILE'
+        : operation.positionals?.includes(field.name)
+          ? field.name.toUpperCase()
+          : flagOf(operation, field).replaceAll('|', '\\|');
     parts.push(
       table(
         ['CLI', 'MCP and library', 'Meaning'],

@@ -16,12 +16,14 @@ import { Facts } from './atspi/facts.js';
 import {
   ACTION_COUNT,
   ATSPI_SCROLL_ANYWHERE,
+  CARET_OFFSET,
   DO_ACTION,
   GET_ATTRIBUTES,
   GET_CHILDREN,
   GET_EXTENTS,
   GRAB_FOCUS,
   has,
+  INSERT_TEXT,
   isNull,
   type Ref,
   ROOT_PATH,
@@ -150,6 +152,23 @@ export class LinuxAccessibility implements AccessibilityPort {
   async press(address: WindowAddress, elementId: string): Promise<void> {
     const app = await this.connect(address.app);
     await app.call(app.refOf(elementId), DO_ACTION, 0);
+  }
+
+  async insertText(address: WindowAddress, elementId: string, text: string): Promise<boolean> {
+    const app = await this.connect(address.app);
+    const ref = app.refOf(elementId);
+    const { insertUnit } = app.toolkit;
+    const caret = insertUnit && (await app.call(ref, CARET_OFFSET));
+    if (caret === undefined || caret < 0) return false;
+    return (
+      (await app.call(
+        ref,
+        INSERT_TEXT,
+        caret,
+        text,
+        insertUnit === 'bytes' ? Buffer.byteLength(text) : text.length,
+      )) !== undefined
+    );
   }
 
   async reveal(address: WindowAddress, elementId: string): Promise<void> {

@@ -3,7 +3,7 @@ import type { Deadline } from '../../deadline.js';
 import type { Reopening } from '../../reopening.js';
 import type { Point, Rect } from '../../tree/geometry.js';
 import type { SystemWindow, WindowChange, WindowsPort } from '../ports.js';
-import { drain } from './x11/drain.js';
+import { drain, drainManager } from './x11/drain.js';
 import { request, words, X } from './x11/protocol.js';
 import type { AtomName, XServer } from './x11/server.js';
 
@@ -135,6 +135,10 @@ export class X11Windows implements WindowsPort {
 
   async drain(id: string, deadline: Deadline): Promise<void> {
     await drain(await this.server.get(), Number(id), deadline);
+  }
+
+  async catchUp(deadline: Deadline): Promise<void> {
+    await drainManager(await this.server.get(), deadline);
   }
 
   /** Where the open menus and other popups are, front to back. */

@@ -107,6 +107,13 @@ export const ACTION_COUNT = property<number>('org.a11y.atspi.Action', 'NActions'
 export const DO_ACTION = method<[index: number], boolean>('org.a11y.atspi.Action', 'DoAction', 'i', 'b');
 export const GRAB_FOCUS = method<[], boolean>(COMPONENT, 'GrabFocus', '', 'b');
 
+export const INSERT_TEXT = method<[at: number, text: string, length: number], boolean>(
+  'org.a11y.atspi.EditableText',
+  'InsertText',
+  'isi',
+  'b',
+);
+export const CARET_OFFSET = property<number>(TEXT, 'CaretOffset', 'number');
 export const CHARACTER_COUNT = property<number>(TEXT, 'CharacterCount', 'number');
 export const GET_TEXT = method<[start: number, end: number], string>(TEXT, 'GetText', 'ii', 's');
 export const GET_STRING_AT = method<[offset: number, granularity: number], [string, number, number]>(

@@ -26,6 +26,8 @@ export interface Toolkit {
   textHitTest: boolean;
   /** Geometry is collected only after it has first been asked for, as in Firefox. */
   lazyGeometry: boolean;
+  /** What the length of an inserted text counts. Unset where inserting does not work: Firefox says that it does. */
+  insertUnit?: 'bytes' | 'UTF-16';
   /** A tab's child is its page, as in GTK 3. */
   pageInTab: boolean;
   /** A menu is open only while it is SELECTED, so the items of any other need no look. */
@@ -76,10 +78,17 @@ const GTK3: Toolkit = {
   items: 'when small',
   pageInTab: true,
   openMenusAreSelected: true,
+  insertUnit: 'bytes',
   seeThrough: ['viewport'],
 };
 const LIBREOFFICE: Toolkit = { ...GTK3, shiftedRootPane: true, seeThrough: ['viewport', 'panel'] };
-const QT: Toolkit = { ...PLAIN, fractionalScale: true, containersClip: true, comboNamedByValue: true };
+const QT: Toolkit = {
+  ...PLAIN,
+  fractionalScale: true,
+  containersClip: true,
+  comboNamedByValue: true,
+  insertUnit: 'UTF-16',
+};
 const BROWSER: Toolkit = { ...PLAIN, getAll: true, browser: true };
 const CHROMIUM: Toolkit = { ...BROWSER, hypertext: 'never', commonRoles: ['static'] };
 const GECKO: Toolkit = {
@@ -99,6 +108,7 @@ const GTK4: Toolkit = {
   placeholderNames: true,
   inheritsDisabled: true,
   unmarkedPasswords: true,
+  insertUnit: 'bytes',
   misplacesPopovers: true,
 };
 

@@ -1,10 +1,12 @@
 import type { Deadline } from '../../../deadline.js';
 import { CwuError } from '../../../errors.js';
 import { procFile } from '../processes.js';
-import { EVENT, StructureNotifyMask, SubstructureNotifyMask, typeOf, words } from './protocol.js';
+import { EVENT, pack, request, StructureNotifyMask, SubstructureNotifyMask, typeOf, words, X } from './protocol.js';
 import type { XServer } from './server.js';
 
 const PATIENCE_MS = 4000;
+/** Openbox binds all its shortcuts anew for each change of the keymap, and after a long text has many to get through. */
+const MANAGER_PATIENCE_MS = 20_000;
 const LOOK_AGAIN_MS = 20;
 /** For a window that has no ping and names no process. */
 const BLIND_WAIT_MS = 100;
@@ -72,4 +74,22 @@ export async function drain(x: XServer, window: number, deadline: Deadline): Pro
     ? rest(x, pid, patience)
     : ping(x, window, patience));
   if (!taken) throw new CwuError('not_responding', 'The app is not taking its input.');
+}
+
+/** Waits until the window manager has worked off its events, by asking it a question that it answers in turn. */
+export async function drainManager(x: XServer, deadline: Deadline): Promise<void> {
+  if (!words(await x.property(x.root, '_NET_SUPPORTED')).includes(x.atom('_NET_REQUEST_FRAME_EXTENTS'))) return;
+  const window = x.createWindow();
+  let answered = false;
+  const stop = x.link.listen((event) => {
+    answered ||= typeOf(event) === EVENT.PropertyNotify && event.readUInt32LE(4) === window;
+  });
+  try {
+    x.tellManager(window, '_NET_REQUEST_FRAME_EXTENTS');
+    if (!(await x.link.until(() => answered, deadline.within(MANAGER_PATIENCE_MS))))
+      throw new CwuError('not_responding', 'The window manager is not responding.');
+  } finally {
+    stop();
+    if (!x.broken) x.link.send(request(X.DestroyWindow, 0, pack('4', window)));
+  }
 }

@@ -75,14 +75,11 @@ export class Keyboard {
   async prepare(keys: readonly Key[], window: number, deadline: Deadline): Promise<number> {
     const { keymap } = this;
     const chord = keys.some((key) => key === 'ctrl' || key === 'alt' || key === 'super');
-    const missing = new Set<number>();
-    let count = 0;
-    for (; count < keys.length; count++) {
-      const keysym = keysymOf(keys[count] ?? '');
-      if (keymap.find(keysym) || (chord && keymap.findElsewhere(keysym)) || missing.has(keysym)) continue;
-      if (missing.size === 2 * keymap.spare.length) break;
-      missing.add(keysym);
-    }
+    const keysyms = keys.map(keysymOf);
+    let plan = this.plan(keysyms, chord, keymap.spare);
+    // Apps and the window manager reload the map on every change, so a long text also borrows the letter keys.
+    if (plan.count < keys.length && !chord) plan = this.plan(keysyms, chord, [...keymap.spare, ...keymap.printing]);
+    const { count, missing, pool, used } = plan;
     if (count === 0)
       throw new CwuError('unavailable', 'The keyboard layout lacks a character, and has no spare key for it.');
     if (this.capsLock && !this.unlocked && keys.some((key) => [...key].length === 1)) {
@@ -90,9 +87,9 @@ export class Keyboard {
       this.note();
       setCapsLock(this.x, this.devices, false);
     }
-    const borrowed = [...this.bound.values()].some(({ keycode }) => !keymap.spare.includes(keycode));
-    if ((borrowed && !chord) || [...missing].some((keysym) => !this.bound.has(keysym))) {
-      this.bind([...missing], chord);
+    const shadows = [...this.bound.values()].some(({ keycode }) => used.has(keycode));
+    if (shadows || missing.some((keysym) => !this.bound.has(keysym))) {
+      this.bind(missing, chord, pool);
       await drain(this.x, window, deadline);
     }
     return count;
@@ -116,8 +113,26 @@ export class Keyboard {
     if (this.unlocked) setCapsLock(this.x, this.devices, true);
   }
 
-  /** Puts two keysyms on each spare key. Chromium knows a shortcut by its key's place, so a chord's letter goes where a US keyboard has it. */
-  private bind(keysyms: readonly number[], chord: boolean): void {
+  /** How many of `keysyms` can be typed if the keys of `pool` are rebound: those that need one, and the other keys used. */
+  private plan(
+    keysyms: readonly number[],
+    chord: boolean,
+    pool: number[],
+  ): { count: number; missing: number[]; pool: number[]; used: Set<number> } {
+    const [missing, used, taken] = [new Set<number>(), new Set<number>(), new Set(pool)];
+    let count = 0;
+    for (const keysym of keysyms) {
+      const own = this.keymap.find(keysym) ?? (chord ? this.keymap.findElsewhere(keysym) : undefined);
+      if (own && !taken.has(own.keycode)) used.add(own.keycode);
+      else if (missing.has(keysym) || missing.size < 2 * pool.length) missing.add(keysym);
+      else break;
+      count++;
+    }
+    return { count, missing: [...missing], pool, used };
+  }
+
+  /** Puts two keysyms on each key of `pool`. Chromium knows a shortcut by its key's place, so a chord's letter goes where a US keyboard has it. */
+  private bind(keysyms: readonly number[], chord: boolean, pool: number[]): void {
     const entries = new Map(this.saved);
     this.bound = new Map();
     const put = (keycode: number, plain: number, shifted = plain): void => {
@@ -130,7 +145,7 @@ export class Keyboard {
       if (keycode) put(keycode, keysym, keysym - 0x20);
       return !keycode;
     });
-    for (const [at, keycode] of this.keymap.spare.entries()) {
+    for (const [at, keycode] of pool.entries()) {
       const [plain, shifted] = spared.slice(2 * at);
       if (plain) put(keycode, plain, shifted);
     }

@@ -10,6 +10,9 @@ const XkbTwoLevelIndex = 1;
 const ShiftMask = 1;
 /** Chromium and Java take this keycode for none. */
 const LOWEST_KEYCODE = 8;
+const LAST_OF_MAIN_BLOCK = 61;
+const XK_space = 0x20;
+const FIRST_FUNCTION_KEYSYM = 0xfd00;
 const UNBOUND = pack('4112');
 
 export interface Stroke {
@@ -29,6 +32,8 @@ export function twoLevels(plain: number, shifted: number): Buffer {
 export class Keymap {
   /** The keys that have no symbols. */
   readonly spare: number[] = [];
+  /** The keys of the main block that type a character. */
+  readonly printing: number[] = [];
   private readonly strokes = new Map<number, Stroke>();
   private readonly elsewhere = new Map<number, Stroke>();
   /** Each key's symbols as the server sent them. */
@@ -102,6 +107,9 @@ export class Keymap {
     const [groups, width] = [entry.readUInt8(4) & 15, entry.readUInt8(5)];
     const keysyms = words(entry.subarray(8));
     if (keycode > LOWEST_KEYCODE && !keysyms.some(Boolean)) this.spare.push(keycode);
+    const [plain = 0] = keysyms;
+    if (keycode <= LAST_OF_MAIN_BLOCK && plain > XK_space && (plain < FIRST_FUNCTION_KEYSYM || plain >>> 24 === 1))
+      this.printing.push(keycode);
     for (let group = 0; group < groups; group++) {
       const strokes = group === current % groups ? this.strokes : this.elsewhere;
       for (const shift of shifts[entry.readUInt8(group)] && width > 1 ? [false, true] : [false]) {

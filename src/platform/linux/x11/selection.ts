@@ -1,11 +1,10 @@
 import { Deadline } from '../../../deadline.js';
 import { CwuError } from '../../../errors.js';
-import { CWEventMask, EVENT, PropertyChangeMask, pack, request, typeOf, words, X } from './protocol.js';
+import { EVENT, PropertyChangeMask, pack, request, typeOf, words, X } from './protocol.js';
 import { intern, valueOfProperty, type XServer } from './server.js';
 
 const XA_ATOM = 4;
 const XA_STRING = 31;
-const InputOnly = 2;
 const PropertyNewValue = 0;
 const PropertyDelete = 1;
 /** Longer data goes in pieces, by the INCR protocol. */
@@ -31,23 +30,11 @@ async function selectionAtoms({
   return { clipboard, targets, incr, utf8, mime, secret, inbox };
 }
 
-function createWindow({ link, root }: XServer): number {
-  const window = link.newId();
-  link.send(
-    request(
-      X.CreateWindow,
-      0,
-      pack('44222222444', window, root, 0, 0, 1, 1, 0, InputOnly, 0, CWEventMask, PropertyChangeMask),
-    ),
-  );
-  return window;
-}
-
 /** The clipboard's content in one form; undefined if its owner has no such form. */
 async function convert(x: XServer, target: number, deadline: Deadline): Promise<Buffer | undefined> {
   const { link } = x;
   const { clipboard, inbox, incr } = await x.once(selectionAtoms);
-  const window = createWindow(x);
+  const window = x.createWindow();
   const events: Buffer[] = [];
   const stop = link.listen((event) => events.push(event));
   async function next(test: (event: Buffer) => boolean): Promise<Buffer> {
@@ -154,7 +141,7 @@ export async function holdClipboard(x: XServer, text: string, owned: () => void)
     // Without this, an answer would wait in the buffer until the next event.
     link.flush();
   });
-  link.send(request(X.SetSelectionOwner, 0, pack('444', createWindow(x), clipboard)));
+  link.send(request(X.SetSelectionOwner, 0, pack('444', x.createWindow(), clipboard)));
   await link.sync();
   owned();
   await link.until(() => replaced, Deadline.none(), 60_000);

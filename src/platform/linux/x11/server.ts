@@ -5,6 +5,7 @@ import { XConnection } from './connection.js';
 import {
   CWEventMask,
   EVENT,
+  PropertyChangeMask,
   pack,
   request,
   SubstructureNotifyMask,
@@ -26,6 +27,8 @@ const ATOM_NAMES = [
   '_NET_CLOSE_WINDOW',
   '_NET_FRAME_EXTENTS',
   '_NET_MOVERESIZE_WINDOW',
+  '_NET_REQUEST_FRAME_EXTENTS',
+  '_NET_SUPPORTED',
   '_NET_WM_NAME',
   '_NET_WM_PID',
   '_NET_WM_PING',
@@ -43,6 +46,7 @@ const ATOM_NAMES = [
 export type AtomName = (typeof ATOM_NAMES)[number];
 
 const IsViewable = 2;
+const InputOnly = 2;
 const LONGEST_PROPERTY_WORDS = 16_384;
 
 export async function intern(link: XConnection, name: string): Promise<number> {
@@ -138,6 +142,19 @@ export class XServer implements Connection {
       (_, at) =>
         attributes[at]?.readUInt8(26) === IsViewable && attributes[at].readUInt8(27) === Number(kind === 'popups'),
     );
+  }
+
+  /** An unmapped window whose property changes are reported. */
+  createWindow(): number {
+    const window = this.link.newId();
+    this.link.send(
+      request(
+        X.CreateWindow,
+        0,
+        pack('44222222444', window, this.root, 0, 0, 1, 1, 0, InputOnly, 0, CWEventMask, PropertyChangeMask),
+      ),
+    );
+    return window;
   }
 
   selectEvents(window: number, mask: number): void {

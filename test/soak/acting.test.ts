@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { mixedText, startFixture } from '../harness/fixtures.mjs';
+import { handles, megabytes } from '../harness/stage.mjs';
+import { useStage } from '../harness/suite.js';
+
+const stage = useStage();
+
+test.each(['us', 'de', 'ru'])(
+  '1,000 mixed characters arrive exactly under %s, by keys and by insertion, 20 times of 20',
+  async (layout) => {
+    await stage.run('setxkbmap', [layout]);
+    await using app = await startFixture(stage, 'qt');
+    for (let round = 0; round < 20; round++) {
+      const text = [...mixedText(1020)].slice(round, round + 1000).join('');
+      for (const into of ['Name', 'Body']) await stage.cwu.type({ text, into, clear: true });
+      expect(await app.report()).toMatchObject({ name: text, body: text });
+    }
+  },
+);
+
+test('after 5,000 mixed MCP calls, the memory and the handles of the server and its worker are flat', async () => {
+  await using app = await startFixture(stage, 'pad');
+  const { call, pid } = await stage.mcp();
+  const reads = [
+    ['read', {}],
+    ['shot', { region: [0, 0, 400, 300] }],
+    ['cursor', {}],
+    ['list', {}],
+    ['find', { query: 'Twin' }],
+    ['displays', {}],
+    ['clickable', {}],
+    ['shot', { window: 'Fixture' }],
+    ['apps', {}],
+  ];
+  const actions = [
+    ['click', { name: 'Save' }],
+    ['type', { text: 'é世', into: 'Body', clear: true }],
+    ['key', { keys: ['left'] }],
+    ['move', { name: 'Target' }],
+  ];
+  await call('read', {});
+  const pids = [pid, Number((await stage.run('pgrep', ['-P', String(pid)])).stdout)];
+  let settled;
+  for (let count = 0; count < 5000; count++) {
+    if (count === 2000) settled = { memory: pids.map(megabytes), open: pids.map(handles) };
+    const { text, isError } = await call(...(count % 10 === 0 ? actions[(count / 10) % 4] : reads[(count % 10) - 1]));
+    expect(isError, text).toBe(false);
+  }
+  expect(app.record.filter(({ clicked }) => clicked === 'Save')).toHaveLength(125);
+  expect(pids.map(handles)).toEqual(settled.open);
+  for (const [at, now] of pids.map(megabytes).entries()) expect(now).toBeLessThan(settled.memory[at] + 30);
+});
