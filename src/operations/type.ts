@@ -91,6 +91,32 @@ function readBackOf(
   };
 }
 
+/**
+ * An editor lays its paragraph out anew for each key, so a long text goes in through accessibility where that works.
+ * Its first character is a key all the same, which replaces any selection. False if no more than that went in.
+ */
+async function insert(
+  { desktop }: Context,
+  { window, element }: Aim,
+  means: Means,
+  keyed: Keyed,
+  text: string,
+  cleared: boolean,
+): Promise<boolean> {
+  const { accessibility } = desktop.platform;
+  const [first = '', ...rest] = text;
+  const readBack = element && readBackOf(element, first, cleared);
+  if (!readBack || !window?.address || !(await accessibility.canInsert(window.address))) return false;
+  const hands = await means.hands();
+  await hands.type(keysOfText(first), keyed);
+  // The insertion goes by another way than the key, and must not overtake it.
+  if (readBack(await means.settle((now) => !readBack(now)))) return false;
+  await hands.look();
+  const inserted = await accessibility.insertText(window.address, element.id, rest.join(''));
+  if (inserted) hands.typed += rest.length;
+  return inserted;
+}
+
 export const type = defineOperation({
   ...acting,
   name: 'type',
@@ -142,22 +168,9 @@ export const type = defineOperation({
         for (const chord of [['ctrl', 'a'], ['backspace']]) await hands.chord(chord, keyed);
       started = hands.typed;
       const readBack = field && !(breaks && isSingleLine(field)) ? readBackOf(field, typed, clear) : undefined;
-      // An editor lays its paragraph out anew for each key. So of a long text only the first character is a key, which replaces any selection.
-      const editor =
-        readBack && keys.length >= LONG_TEXT && !isSingleLine(field) && !field?.states.includes('readonly')
-          ? field
-          : undefined;
-      await hands.type(editor ? keys.slice(0, 1) : keys, keyed);
-      const inserted =
-        !!editor &&
-        !!window.address &&
-        (await context.desktop.platform.accessibility.insertText(
-          window.address,
-          editor.id,
-          [...typed].slice(1).join(''),
-        ));
-      if (inserted) hands.typed += keys.length - 1;
-      else if (editor) await hands.type(keys.slice(1), keyed);
+      const long = readBack && keys.length >= LONG_TEXT && !isSingleLine(field) && !field?.states.includes('readonly');
+      const inserted = long ? await insert(context, aim, means, keyed, typed, clear) : false;
+      await hands.type(keys.slice(hands.typed - started), keyed);
 
       const isDone = (now: Snapshot): boolean => !readBack?.(now) && (!submit || takesEnter(now));
       const settled = readBack || submit ? await means.settle(isDone) : undefined;

@@ -154,11 +154,15 @@ export class LinuxAccessibility implements AccessibilityPort {
     await app.call(app.refOf(elementId), DO_ACTION, 0);
   }
 
+  async canInsert(address: WindowAddress): Promise<boolean> {
+    return (await this.connect(address.app)).toolkit.insertUnit !== undefined;
+  }
+
   async insertText(address: WindowAddress, elementId: string, text: string): Promise<boolean> {
     const app = await this.connect(address.app);
     const ref = app.refOf(elementId);
     const { insertUnit } = app.toolkit;
-    const caret = insertUnit && (await app.call(ref, CARET_OFFSET));
+    const caret = await app.call(ref, CARET_OFFSET);
     if (caret === undefined || caret < 0) return false;
     return (
       (await app.call(
