@@ -1,7 +1,9 @@
 import type { Deadline } from '../deadline.js';
 import { CwuError } from '../errors.js';
+import { encode } from '../image/encode.js';
 import { flatten } from '../tree/element.js';
 import { plural } from '../tree/text.js';
+import { describeDisplay } from './coordinates.js';
 import type { Desktop } from './desktop.js';
 import { describeUnread, findWindows, readWindows } from './reader.js';
 import { describeWindow } from './scope.js';
@@ -52,12 +54,22 @@ export async function diagnose(desktop: Desktop, deadline: Deadline): Promise<Ch
     (await check('desktop', () => desktop.platform.description)) &&
     (await check('windows', async () => `${plural((await desktop.platform.windows.list()).length, 'window')} listed`));
   if (!usable) return checks;
-  const { accessibility, limits } = desktop.platform;
+  const { accessibility, limits, screen, input } = desktop.platform;
   for (const detail of limits) checks.push({ name: 'desktop', status: 'warn', detail, hint: null });
 
   const stored = await check('refs', () => {
     desktop.withRefs((refs) => refs.ownerOf(1));
     return `kept in ${desktop.platform.stateDir(desktop.settings.stateDir)}`;
+  });
+  await check('screen', async () => {
+    const displays = await screen.displays();
+    const { x = 0, y = 0 } = displays[0]?.bounds ?? {};
+    await encode(await screen.capture({ x, y, width: 8, height: 8 }), { width: 4, height: 4 }, 'jpeg', []);
+    return `captured; ${displays.map(describeDisplay).join('; ')}`;
+  });
+  await check('input', async () => {
+    await (await input.open(() => {})).close();
+    return "the devices for sending it and for noticing the person's are there; none was sent";
   });
   const reachable = await check(
     'accessibility',

@@ -30,8 +30,8 @@ async function clickAndShoot(rows) {
   const { atspiName } = await APPS['gtk3-widget-factory'](stage);
   const xa11y = warmPeer(stage, process.execPath, [join(HERE, 'xa11y_peer.mjs'), atspiName]);
   for (const [role, name, selector] of [
-    ['button', 'togglebutton', 'button[name="togglebutton"]'],
-    ['checkbox', 'checkbutton', 'check_box[name="checkbutton"]'],
+    ['button', 'togglebutton', 'switch[name="togglebutton"]'],
+    ['checkbox', 'checkbutton', 'check_box[name="checkbutton"]:nth(5)'],
   ]) {
     const times = await race(
       { ...(await contenders(stage, 'click', { name, nth: 1 }, name, '--nth', '1')), xa11y: xa11y(selector) },
