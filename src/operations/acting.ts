@@ -1,5 +1,5 @@
 import { CwuError } from '../errors.js';
-import type { Receipt } from '../runtime/action.js';
+import type { Means, Receipt } from '../runtime/action.js';
 import { hasTarget, type Targeting, TIMEOUT_SECONDS } from '../runtime/aim.js';
 import { describeWindow } from '../runtime/scope.js';
 import { renderChange } from '../tree/diff.js';
@@ -33,6 +33,13 @@ export function checkTarget(given: Targeting, need: 'required' | 'optional'): vo
   const narrowed = (['roles', 'nth', 'contains'] as const).find((key) => given[key]);
   if (narrowed && given.name === undefined)
     throw new CwuError('bad_input', `${narrowed} narrows a name, and there is none.`);
+}
+
+export function refuseWhileHeld({ held }: Means): void {
+  if (held.hold)
+    throw new CwuError('denied', `The ${held.hold} button is being held down.`, {
+      hint: '`cwu mouse up` releases it.',
+    });
 }
 
 const METHODS: Readonly<Record<Receipt['method'], string>> = {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { CwuError } from '../errors.js';
 import { takeLock } from '../runtime/lock.js';
-import { quote } from '../tree/text.js';
+import { plural, quote } from '../tree/text.js';
 import { defineStream, type Query, type Stream, secondsOf } from './define.js';
 import { admit, runQuery } from './execute.js';
 import { steps } from './fields.js';
@@ -16,9 +16,14 @@ export interface StepResult {
   result: unknown;
 }
 
-function about(place: string, thrown: unknown): CwuError {
+/** `done` is the number of steps that were carried out. The error's delivery is that of its own step alone. */
+function about(place: string, thrown: unknown, done = 0): CwuError {
   const { code, message, hint, delivery, candidates } = CwuError.from(thrown);
-  return new CwuError(code, `${place}: ${message}`, { hint: hint ?? undefined, delivery, candidates, cause: thrown });
+  return new CwuError(
+    code,
+    `${place}: ${message}${done > 0 ? ` Do not repeat the ${plural(done, 'step')} before it.` : ''}`,
+    { hint: hint ?? undefined, delivery, candidates, cause: thrown },
+  );
 }
 
 /** `operations` is a function because the registry holds the batch too. */
@@ -81,7 +86,7 @@ export function defineBatch(
           const view = agent && (operation.image && !('region' in Object(input)) ? agent : { ...agent, ...seen });
           const stepContext = { ...context, agent: view, locked: true, limits: limits && { ...limits, seconds: left } };
           const result = await runQuery(operation, input, stepContext).catch((error: unknown) =>
-            Promise.reject(about(place, error)),
+            Promise.reject(about(place, error, at)),
           );
           if (agent && view) Object.assign(agent, { seenPid: view.seenPid, chosenDisplay: view.chosenDisplay });
           yield { step: at + 1, op: operation.name, result };

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { CwuError } from '../errors.js';
 import { parseModifiers } from '../input/keys.js';
 import { type Delivered, type Means, perform, type Receipt } from '../runtime/action.js';
 import { type Aim, aimAtTarget } from '../runtime/aim.js';
@@ -7,7 +6,7 @@ import { approach } from '../runtime/reach.js';
 import type { Snapshot } from '../runtime/settle.js';
 import { findByRef } from '../runtime/target.js';
 import type { Element } from '../tree/element.js';
-import { acting, checkTarget, hold, target } from './acting.js';
+import { acting, checkTarget, hold, refuseWhileHeld, target } from './acting.js';
 import { defineOperation } from './define.js';
 import { button, whole } from './fields.js';
 
@@ -26,13 +25,6 @@ function readBackToggle(toggle: Element): (now: Snapshot) => string | undefined 
       ? undefined
       : `It is still ${markOf(now)}.`;
   };
-}
-
-export function refuseWhileHeld({ held }: Means): void {
-  if (held.hold)
-    throw new CwuError('denied', `The ${held.hold} button is being held down.`, {
-      hint: '`cwu mouse up` releases it.',
-    });
 }
 
 export const click = defineOperation({

@@ -33,17 +33,11 @@ export function admit(operation: Operation, raw: unknown, { desktop, deadline, a
   return input;
 }
 
-async function inCallersPixels<T>(context: Context, result: T): Promise<T> {
-  const viewport = await viewportOf(context);
-  return viewport ? resultToImage(viewport, result) : result;
-}
-
+/** Runs a query, and gives its coordinates in the same space as those of its input. */
 export async function runQuery(operation: Query, input: unknown, context: Context): Promise<unknown> {
-  // A receipt gives its points as the action was given them.
-  const { shot } = Object(input);
+  const viewport = await viewportOf(context, Object(input).shot);
   const result = await operation.run(input, context);
-  const viewport = typeof shot === 'string' ? await viewportOf(context, shot).catch(() => undefined) : undefined;
-  return viewport ? resultToImage(viewport, result) : inCallersPixels(context, result);
+  return viewport ? resultToImage(viewport, result) : result;
 }
 
 function failure(desktop: Desktop, error: unknown): CwuError {

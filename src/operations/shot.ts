@@ -5,19 +5,12 @@ import { CwuError, hasCode, messageOf } from '../errors.js';
 import { encode, type Format, type Mark } from '../image/encode.js';
 import { fitSize, rectToImage, rectToScreen, type Viewport } from '../image/viewport.js';
 import type { Display, Pixels } from '../platform/ports.js';
-import { aimAtWindow } from '../runtime/aim.js';
+import { chooseWindow } from '../runtime/aim.js';
 import type { Context } from '../runtime/context.js';
-import {
-  currentDisplay,
-  describeDisplay,
-  displayNamed,
-  displayToShoot,
-  rememberShot,
-  viewportOf,
-} from '../runtime/coordinates.js';
+import { describeDisplay, displayNamed, displayToShoot, rememberShot, viewportOf } from '../runtime/coordinates.js';
 import { noteSeen } from '../runtime/policy.js';
 import { readScope, type View } from '../runtime/reader.js';
-import { describeWindow, isScoped, type Scope } from '../runtime/scope.js';
+import { describeWindow, isScoped, resolveScope, type Scope } from '../runtime/scope.js';
 import { flatten } from '../tree/element.js';
 import { contains, hasArea, intersect, overlaps, type Rect, union } from '../tree/geometry.js';
 import { toBriefNode } from '../tree/node.js';
@@ -53,7 +46,11 @@ interface Capture {
 
 async function captureWindow(context: Context, given: Scope, displays: Display[]): Promise<Capture> {
   const { screen, windows } = context.desktop.platform;
-  const { window } = await aimAtWindow(context, given, 'exact');
+  const window = chooseWindow(
+    await resolveScope(context.desktop.platform, given, 'frontmost', context.deadline),
+    given,
+    'exact',
+  );
   const { frame } = window;
   const subject = describeWindow(window);
   if (!frame || frame.minimized)
@@ -188,42 +185,4 @@ export const shot = defineOperation({
   ],
   notes: ({ notes }) => notes,
   image: ({ image, format }) => ({ bytes: image, format }),
-});
-
-export interface DisplayInfo extends Display {
-  /** Whether fitted coordinates refer to this one. */
-  current: boolean;
-}
-
-export const displays = defineOperation({
-  name: 'displays',
-  summary: "List the monitors, with their bounds in the screen's own coordinates.",
-  effect: 'read',
-  input: z.strictObject({
-    use: text('Over MCP: the display for later screenshots and coordinates, or auto to follow the active window.'),
-  }),
-  examples: ['cwu displays'],
-  async run({ use }, context): Promise<{ displays: DisplayInfo[] }> {
-    const all = await context.desktop.platform.screen.displays();
-    if (use !== undefined) {
-      if (!context.agent)
-        throw new CwuError('bad_input', 'Only an MCP session has a current display.', {
-          hint: 'Use `cwu shot --display NAME`, and then --shot ID.',
-        });
-      const chosen = use.toLowerCase() === 'auto' ? undefined : displayNamed(all, use).name;
-      Object.assign(
-        context.agent,
-        { chosenDisplay: chosen },
-        chosen && chosen !== context.agent.display && { display: chosen, shot: undefined },
-      );
-    }
-    const current = currentDisplay(all, context);
-    return { displays: all.map((display) => ({ ...display, current: display === current })) };
-  },
-  render: ({ displays }) =>
-    displays.map((display) =>
-      [describeDisplay(display), `scale ${display.scale}`, display.primary && 'primary', display.current && 'current']
-        .filter(Boolean)
-        .join(' '),
-    ),
 });

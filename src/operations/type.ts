@@ -15,8 +15,7 @@ import { type Element, flatten, PASSWORD_MASK } from '../tree/element.js';
 import { toBriefNode } from '../tree/node.js';
 import { describe } from '../tree/render.js';
 import { plural, quote } from '../tree/text.js';
-import { acting, checkTarget, narrowing } from './acting.js';
-import { refuseWhileHeld } from './click.js';
+import { acting, checkTarget, narrowing, refuseWhileHeld } from './acting.js';
 import { defineOperation } from './define.js';
 import { flag, longText, text } from './fields.js';
 

@@ -8,7 +8,7 @@ import { describeTarget, type Naming, named, notFound, reachable, theOne } from 
 import { observe } from './observe.js';
 import { refuseHost } from './policy.js';
 import { findWindows, inViewingOrder, type Reading, readWindows, requireViews, type View } from './reader.js';
-import { describeWindow, isScoped, type Scope } from './scope.js';
+import { describeWindow, isScoped, matchScope, type Scope } from './scope.js';
 import { BYSTANDER_MS, Survey, type Window } from './survey.js';
 import { findByRef, resolveRef, type Target } from './target.js';
 
@@ -131,10 +131,9 @@ async function aimByName(context: Context, name: string, given: Targeting): Prom
       );
       // The items of a closed menu or list cannot be scrolled to.
       hidden = named(reachable(everything.views), naming);
-      const candidate = theOne(
-        hidden.filter(({ element }) => !element.popup),
-        naming,
-      );
+      const scrollable = hidden.filter(({ element }) => !element.popup);
+      // Several that are hidden are no error yet: the one that is meant may be about to appear.
+      const candidate = scrollable.length === 1 || naming.nth !== undefined ? theOne(scrollable, naming) : undefined;
       const aim =
         candidate &&
         isOffscreen(candidate.element) &&
@@ -145,6 +144,7 @@ async function aimByName(context: Context, name: string, given: Targeting): Prom
     const [unseen] = naming.nth === undefined ? (hidden ?? []) : [];
     failure = absent ?? (target ? disabled(target) : unseen ? offScreen(unseen) : notFound(targets, naming));
   }
+  if (failure?.code === 'off_screen') theOne(hidden ?? [], naming);
   throw failure ?? notFound([], naming);
 }
 
@@ -177,30 +177,29 @@ export async function aimAtPoint(context: Context, point: Point, scope: Scope): 
   return { window, point, before: (await glance(context, windows)).views };
 }
 
-/** The one window of a scope: the dialog that blocks the rest, or the only one, or the frontmost of one app's. */
+/** The one window of a scope: the dialog that blocks the rest, or the only one, or for keys the frontmost of one app's. */
+export function chooseWindow(windows: Window[], scope: Scope, choice: 'for keys' | 'exact'): Window {
+  const frames = windows.filter(({ frame }) => frame);
+  const titled = choice === 'exact' && scope.window !== undefined ? matchScope(frames, { window: scope.window }) : [];
+  const open = titled.length > 0 ? titled : inViewingOrder(frames, {}, false);
+  const window = open.find(({ active }) => active) ?? open[0];
+  if (!window) throw new CwuError('not_found', 'The app has no window.');
+  const strict = scope.window !== undefined || (choice === 'exact' && isScoped(scope));
+  const rivals = strict ? open : open.filter((other) => other === window || other.pid !== window.pid);
+  if (rivals.length === 1) return window;
+  throw new CwuError('ambiguous', `${rivals.length} windows match.`, {
+    hint: 'Narrow it with --window or --pid.',
+    candidates: rivals.map(describeWindow),
+  });
+}
+
 export async function aimAtWindow(
   context: Context,
   scope: Scope,
   choice: 'for keys' | 'exact',
 ): Promise<Aim & { window: Window }> {
   const windows = await findWindows(context.desktop, scope, 'frontmost', context.deadline);
-  const frames = windows.filter(({ frame }) => frame);
-  const named =
-    choice === 'exact' && scope.window !== undefined
-      ? frames.filter(({ title }) => title.toLowerCase().includes(scope.window?.toLowerCase() ?? ''))
-      : [];
-  const open = named.length > 0 ? named : inViewingOrder(frames, {}, false);
-  const window = open.find(({ active }) => active) ?? open[0];
-  if (!window) throw new CwuError('not_found', 'The app has no window.');
-  const rivals =
-    scope.window !== undefined || (choice === 'exact' && isScoped(scope))
-      ? open
-      : open.filter((other) => other === window || other.pid !== window.pid);
-  if (rivals.length > 1)
-    throw new CwuError('ambiguous', `${rivals.length} windows match.`, {
-      hint: 'Narrow it with --window or --pid.',
-      candidates: rivals.map(describeWindow),
-    });
+  const window = chooseWindow(windows, scope, choice);
   return {
     window,
     before: (

@@ -29,9 +29,11 @@ async function clickAndShoot(rows) {
   const stage = await openStage();
   const { atspiName } = await APPS['gtk3-widget-factory'](stage);
   const xa11y = warmPeer(stage, process.execPath, [join(HERE, 'xa11y_peer.mjs'), atspiName]);
-  for (const [role, name, selector] of [
-    ['button', 'togglebutton', 'switch[name="togglebutton"]'],
-    ['checkbox', 'checkbutton', 'check_box[name="checkbutton"]:nth(5)'],
+  // xa11y cannot press a toggle button, so it presses a check box in both rows.
+  const selector = 'check_box[name="checkbutton"]:nth(5)';
+  for (const [role, name] of [
+    ['button', 'togglebutton'],
+    ['check box', 'checkbutton'],
   ]) {
     const times = await race(
       { ...(await contenders(stage, 'click', { name, nth: 1 }, name, '--nth', '1')), xa11y: xa11y(selector) },
@@ -95,6 +97,7 @@ export async function benchActions() {
   await clickAndShoot(rows);
   const fixture = (toolkit) => (stage) => startFixture(stage, toolkit);
   await typeInto(rows, 'a GTK 3 editor', fixture('gtk3'), { into: 'Body', clear: true });
+  await typeInto(rows, 'a GTK 3 entry, by keys', fixture('gtk3'), { into: 'Name', clear: true });
   await typeInto(rows, 'a Qt line edit, by keys', fixture('qt'), { into: 'Name', clear: true });
   const xterm = (stage) =>
     stage.start('xterm', ['-title', 'Fixture', '-e', 'sh', '-c', 'stty -icanon; cat >/dev/null']) &&
