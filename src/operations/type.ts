@@ -91,7 +91,7 @@ function readBackOf(
 }
 
 /**
- * An editor lays its paragraph out anew for each key, so a long text goes in through accessibility where that works.
+ * A field lays its paragraph out anew for each key, so a long text goes in through accessibility where that works.
  * Its first character is a key all the same, which replaces any selection. False if no more than that went in.
  */
 async function insert(
@@ -105,7 +105,8 @@ async function insert(
   const { accessibility } = desktop.platform;
   const [first = '', ...rest] = text;
   const readBack = element && readBackOf(element, first, cleared);
-  if (!readBack || !window?.address || !(await accessibility.canInsert(window.address))) return false;
+  const into = isSingleLine(element) ? 'line' : 'editor';
+  if (!readBack || !window?.address || !(await accessibility.canInsert(window.address, into))) return false;
   const hands = await means.hands();
   await hands.type(keysOfText(first), keyed);
   // The insertion goes by another way than the key, and must not overtake it.
@@ -167,7 +168,7 @@ export const type = defineOperation({
         for (const chord of [['ctrl', 'a'], ['backspace']]) await hands.chord(chord, keyed);
       started = hands.typed;
       const readBack = field && !(breaks && isSingleLine(field)) ? readBackOf(field, typed, clear) : undefined;
-      const long = readBack && keys.length >= LONG_TEXT && !isSingleLine(field) && !field?.states.includes('readonly');
+      const long = readBack && keys.length >= LONG_TEXT && !field?.states.includes('readonly');
       const inserted = long ? await insert(context, aim, means, keyed, typed, clear) : false;
       await hands.type(keys.slice(hands.typed - started), keyed);
 

@@ -105,9 +105,9 @@ export interface AccessibilityPort {
   canPress(address: WindowAddress, elementId: string): Promise<boolean>;
   /** Runs it. Toolkits' answers mean nothing, so only a read tells what it did. */
   press(address: WindowAddress, elementId: string): Promise<void>;
-  /** Whether `insertText` works in this app. */
-  canInsert(address: WindowAddress): Promise<boolean>;
-  /** Puts text in at an editor's caret, in one step. False if it was refused, and then nothing was done. */
+  /** Whether `insertText` works in this app's editors, or in its fields of one line. */
+  canInsert(address: WindowAddress, into: 'editor' | 'line'): Promise<boolean>;
+  /** Puts text in at a field's caret, in one step. False if it was refused, and then nothing was done. */
   insertText(address: WindowAddress, elementId: string, text: string): Promise<boolean>;
   /** Asks the app to scroll an element into view. Only a read tells whether it did. */
   reveal(address: WindowAddress, elementId: string): Promise<void>;

@@ -62,12 +62,12 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
   });
 
   test.each(['us', 'de', 'ru'])(
-    '300 mixed characters arrive exactly under %s with Caps Lock on, and the keyboard is as it was',
+    'mixed keys arrive exactly under %s with Caps Lock on, and the keyboard is as it was',
     async (layout) => {
       await stage.run('setxkbmap', [layout]);
       await stage.run('xdotool', ['key', '66']);
       const before = await keymap();
-      const text = `${mixedText(300)}${layout}`;
+      const text = `${mixedText(197)}${layout}`;
       const outcome = await stage.cwu.type({ text, into: 'Name', clear: true }).catch((error) => error);
       const after = [await keymap(), await person(stage, 'state')];
       await stage.run('xdotool', ['key', '66']);
@@ -86,6 +86,16 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     expect(await stage.cwu.type({ text })).toMatchObject({ delivery: 'verified', method: 'accessibility' });
     await stage.cwu.type({ text: '!' });
     expect((await app.report()).body).toBe(`<😀${text}!>`);
+  });
+
+  test('a long text goes into a field of one line at the caret, which ends up after it', async () => {
+    const text = mixedText(300);
+    await stage.cwu.type({ text: '<😀old>', into: 'Name', clear: true });
+    await stage.cwu.key({ keys: ['left', 'shift+left', 'shift+left', 'shift+left'] });
+    const method = toolkit === 'gtk3' ? 'accessibility' : 'keyboard';
+    expect(await stage.cwu.type({ text })).toMatchObject({ delivery: 'verified', method });
+    await stage.cwu.type({ text: '!' });
+    expect((await app.report()).name).toBe(`<😀${text}!>`);
   });
 
   test('while a modal dialog is open, only it is acted on', async () => {

@@ -154,8 +154,9 @@ export class LinuxAccessibility implements AccessibilityPort {
     await app.call(app.refOf(elementId), DO_ACTION, 0);
   }
 
-  async canInsert(address: WindowAddress): Promise<boolean> {
-    return (await this.connect(address.app)).toolkit.insertUnit !== undefined;
+  async canInsert(address: WindowAddress, into: 'editor' | 'line'): Promise<boolean> {
+    const { insertUnit, insertsInLines } = (await this.connect(address.app)).toolkit;
+    return insertUnit !== undefined && (into === 'editor' || insertsInLines);
   }
 
   async insertText(address: WindowAddress, elementId: string, text: string): Promise<boolean> {

@@ -28,6 +28,8 @@ export interface Toolkit {
   lazyGeometry: boolean;
   /** What the length of an inserted text counts. Unset where inserting does not work: Firefox says that it does. */
   insertUnit?: 'bytes' | 'UTF-16';
+  /** A field of one line takes an insertion as it takes keys. Qt's passes by its validator, and GTK 4's leaves the caret behind. */
+  insertsInLines: boolean;
   /** A tab's child is its page, as in GTK 3. */
   pageInTab: boolean;
   /** A menu is open only while it is SELECTED, so the items of any other need no look. */
@@ -61,6 +63,7 @@ const PLAIN: Toolkit = {
   endOfText: -1,
   textHitTest: true,
   lazyGeometry: false,
+  insertsInLines: false,
   pageInTab: false,
   openMenusAreSelected: false,
   placeholderNames: false,
@@ -79,9 +82,15 @@ const GTK3: Toolkit = {
   pageInTab: true,
   openMenusAreSelected: true,
   insertUnit: 'bytes',
+  insertsInLines: true,
   seeThrough: ['viewport'],
 };
-const LIBREOFFICE: Toolkit = { ...GTK3, shiftedRootPane: true, seeThrough: ['viewport', 'panel'] };
+const LIBREOFFICE: Toolkit = {
+  ...GTK3,
+  insertsInLines: false,
+  shiftedRootPane: true,
+  seeThrough: ['viewport', 'panel'],
+};
 const QT: Toolkit = {
   ...PLAIN,
   fractionalScale: true,
