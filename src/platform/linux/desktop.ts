@@ -44,7 +44,8 @@ end "\${server:-0}"
 end 0
 tries=0
 for pid in $users; do
-  while [ -e /proc/$pid/exe ] && [ $((tries += 1)) -le 150 ]; do sleep 0.03; done
+  # One that crashed as it quit can have been left stopped.
+  while [ -e /proc/$pid/exe ] && [ $((tries += 1)) -le 150 ]; do kill -CONT $pid; sleep 0.03; done
 done
 chmod -R u+rwX "$dir"
 rm -rf --one-file-system "$dir"
