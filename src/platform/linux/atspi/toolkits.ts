@@ -28,7 +28,7 @@ export interface Toolkit {
   lazyGeometry: boolean;
   /** What the length of an inserted text counts. Unset where inserting does not work: Firefox says that it does. */
   insertUnit?: 'bytes' | 'UTF-16';
-  /** A field of one line takes an insertion as it takes keys. Qt's passes by its validator, and GTK 4's leaves the caret behind. */
+  /** A field of one line takes an insertion as it takes keys, and leaves the caret after it. Tried only in GTK 3. */
   insertsInLines: boolean;
   /** A tab's child is its page, as in GTK 3. */
   pageInTab: boolean;
