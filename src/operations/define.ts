@@ -37,6 +37,7 @@ export interface Query<Input = unknown, Given = unknown, Result = unknown> exten
   notes?(result: Result): readonly string[];
   /** Whether the text form is data for a program, so that the CLI keeps the notes out of it. */
   isData?(input: Input): boolean;
+  /** For a result that has an image's bytes under `image`. */
   image?(result: Result): { bytes: Uint8Array; format: Format };
   /** Whether nothing matched, for which the CLI exits with 1. */
   isEmpty?(result: Result, input: Input): boolean;
@@ -47,7 +48,7 @@ export interface Stream<Input = unknown, Given = unknown, Item = unknown> extend
   stream(input: Input, context: Context): AsyncIterable<Item>;
   /** An item's line in the text form. Without this, the text form is JSON Lines too. */
   render?(item: Item, input: Input, paint: Paint): string;
-  /** For an item that is another operation's result: the text form is that operation's. */
+  /** For an item that holds another operation's `result`: the text form is that operation's. */
   inner?(item: Item, input: Input): { operation: Query; input: unknown; result: unknown };
   /** What to say if there are no items, where silence would look like a fault. */
   whenEmpty?: string;

@@ -33,13 +33,18 @@ async function writeText(operation: Query, input: unknown, result: unknown, outp
   if (image) output.image(image.bytes, image.format);
 }
 
+/** A result as its JSON form has it: without the bytes of its image. */
+function dataOf(operation: Query, result: unknown): unknown {
+  return operation.image ? { ...Object(result), image: undefined } : result;
+}
+
 /** Runs operations in this process, and writes their text or JSON form. */
 export function presenterFor(desktop: Desktop): Presenter {
   return async (operation, input, output, options) => {
     const writeJson = (value: unknown): unknown => output.write([toJsonLine(value, output.json === 'ascii')]);
     if ('run' in operation) {
       const result = await execute(desktop, operation, input, options);
-      await (output.json ? writeJson(result) : writeText(operation, input, result, output));
+      await (output.json ? writeJson(dataOf(operation, result)) : writeText(operation, input, result, output));
       return !operation.isEmpty?.(result, input);
     }
     let count = 0;
@@ -47,12 +52,11 @@ export function presenterFor(desktop: Desktop): Presenter {
       ...options,
       onNote: (note) => output.note(note, true),
     })) {
-      const inner = output.json ? undefined : operation.inner?.(item, input);
-      if (inner) await writeText(inner.operation, inner.input, inner.result, output);
-      else
-        await (operation.render && !output.json
-          ? output.write([operation.render(item, input, output.paint)])
-          : writeJson(item));
+      const inner = operation.inner?.(item, input);
+      if (inner && output.json) await writeJson({ ...Object(item), result: dataOf(inner.operation, inner.result) });
+      else if (inner) await writeText(inner.operation, inner.input, inner.result, output);
+      else if (operation.render && !output.json) await output.write([operation.render(item, input, output.paint)]);
+      else await writeJson(item);
       count++;
     }
     if (count === 0 && operation.whenEmpty && !output.json) output.note(operation.whenEmpty, true);

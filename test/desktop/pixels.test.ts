@@ -43,6 +43,16 @@ test('a screenshot has the exact pixels, to a file and to standard output', asyn
   expect(await blueIn(stdout)).toEqual({ x: 3, y: 4, count: 48 * 46, width: 51, height: 50 });
 });
 
+test('the JSON of a shot, alone and in a batch, names its file and leaves out its bytes', async () => {
+  const file = stage.file('described.png');
+  const alone = JSON.parse((await stage.cli('shot', file, '--json')).stdout);
+  const step = await stage.run(process.execPath, [BIN, 'batch'], { input: JSON.stringify({ op: 'shot', file }) });
+  for (const result of [alone, JSON.parse(step.stdout).result]) {
+    expect(result).toMatchObject({ file, width: 1920, height: 1080, format: 'png' });
+    expect(result).not.toHaveProperty('image');
+  }
+});
+
 test("a covered window's shot shows that window, and its id turns its pixels into a point", async () => {
   const open = await stage.cwu.shot(app.scope);
   const [{ x, y }] = (await stage.cwu.list()).windows;
