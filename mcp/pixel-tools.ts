@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { CwuError } from '../src/errors.js';
+import { LONGEST_CLIPBOARD } from '../src/operations/clipboard.js';
 import type { Operation } from '../src/operations/define.js';
 import {
   flag,
@@ -13,7 +14,7 @@ import {
   text,
   whole,
 } from '../src/operations/fields.js';
-import { OPERATIONS } from '../src/operations/index.js';
+import { operationNamed } from '../src/operations/index.js';
 import { coerce, validate } from '../src/operations/input.js';
 import { quote } from '../src/tree/text.js';
 import { propertiesOf, type ServedTool, toListing } from './tools.js';
@@ -129,7 +130,7 @@ const ALIASES: readonly Alias[] = [
     'write_clipboard',
     'act',
     'Put text on the clipboard.',
-    { text: required(longText('The text.', 10_000_000)) },
+    { text: required(longText('The text.', LONGEST_CLIPBOARD)) },
     (args) => ({ op: 'clipboard', action: 'write', text: args.text }),
   ),
   alias('wait', 'read', 'Wait for some seconds.', { duration }, (args) => ({ op: 'wait', seconds: args.duration })),
@@ -180,8 +181,7 @@ export function pixelTools(): ServedTool[] {
     listing: toListing(tool, action),
     translate(args) {
       const { op, ...input } = tool.toStep(args);
-      const operation = OPERATIONS.find(({ name }) => name === op);
-      if (!operation) throw new Error(`There is no operation ${op}`);
+      const operation = operationNamed(op);
       return [operation, coerce(operation, input)];
     },
   }));

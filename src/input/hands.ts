@@ -70,14 +70,9 @@ export class Hands {
   }
 
   async moveTo(to: Point, options: { dragging?: boolean } = {}): Promise<void> {
-    const stepwise = this.animated || options.dragging;
-    const from = stepwise ? await this.platform.input.pointer() : to;
-    for (const [step, point] of (this.animated
-      ? springPath(from, to)
-      : stepwise
-        ? straightPath(from, to)
-        : [to]
-    ).entries()) {
+    const route = this.animated ? springPath : straightPath;
+    const path = this.animated || options.dragging ? route(await this.platform.input.pointer(), to) : [to];
+    for (const [step, point] of path.entries()) {
       if (step > 0) await this.deadline.sleep(FRAME_MS);
       await this.look();
       this.session.move(point);

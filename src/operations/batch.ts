@@ -38,10 +38,10 @@ export function defineBatch(
       hint: `Use one of ${queries.map((operation) => operation.name).join(', ')}.`,
     });
   }
-  const split = ({ op, line: _, ...raw }: Record<string, unknown>): [Query, Record<string, unknown>] => [
-    queryNamed(op),
-    coerce(queryNamed(op), raw),
-  ];
+  function split({ op, line: _, ...raw }: Record<string, unknown>): [Query, Record<string, unknown>] {
+    const operation = queryNamed(op);
+    return [operation, coerce(operation, raw)];
+  }
   const placeOf = (step: Record<string, unknown>, at: number): string =>
     typeof step.line === 'number' ? `Line ${step.line}` : `Step ${at + 1}`;
 

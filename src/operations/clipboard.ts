@@ -5,7 +5,7 @@ import { plural, printable, quote } from '../tree/text.js';
 import { defineOperation } from './define.js';
 import { longText, requiredChoice } from './fields.js';
 
-const LONGEST_TEXT = 10_000_000;
+export const LONGEST_CLIPBOARD = 10_000_000;
 
 export interface ClipboardResult {
   /** For a read. */
@@ -24,7 +24,7 @@ export const clipboard = defineOperation({
   effect: 'act',
   input: z.strictObject({
     action: requiredChoice('What to do.', 'read', 'write'),
-    text: longText('The text to write.', LONGEST_TEXT),
+    text: longText('The text to write.', LONGEST_CLIPBOARD),
   }),
   positionals: ['action', 'text'],
   textFrom: 'text',

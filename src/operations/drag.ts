@@ -47,7 +47,7 @@ export const drag = defineOperation({
       async deliver(aim, means) {
         refuseWhileHeld(means);
         const { goal } = aim;
-        const end = goal.element ? await pointOf(context, goal.element) : (goal.point ?? { x: 0, y: 0 });
+        const end = await pointOf(context, goal);
         const hands = await means.hands();
         const point = await approach(context, aim, hands, shot);
         await requireReach(context, goal, end);

@@ -48,3 +48,10 @@ export const operations = {
 };
 
 export const OPERATIONS: readonly (Query | Stream)[] = Object.values(operations);
+
+/** For a name that cwu's own code gave. */
+export function operationNamed(name: string): Query | Stream {
+  const operation = OPERATIONS.find((candidate) => candidate.name === name);
+  if (!operation) throw new Error(`There is no operation ${name}`);
+  return operation;
+}

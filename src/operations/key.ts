@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { parseChord } from '../input/keys.js';
 import { perform, type Receipt } from '../runtime/action.js';
-import { aimAtWindow } from '../runtime/aim.js';
-import { refuseSystemChord, refuseUnseen } from '../runtime/policy.js';
+import { aimAtSeenWindow } from '../runtime/aim.js';
+import { refuseSystemChord } from '../runtime/policy.js';
 import { focusWindow } from '../runtime/reach.js';
 import { takesEnter } from '../runtime/settle.js';
 import { printable } from '../tree/text.js';
@@ -31,11 +31,7 @@ export const key = defineOperation({
     const granted = Math.min(seconds, (context.limits?.seconds ?? Infinity) / presses.length);
     return perform(context, {
       durationMs: presses.length * granted * 1000,
-      async aim() {
-        const aim = await aimAtWindow(context, target, 'for keys');
-        refuseUnseen(context, target, aim.window);
-        return aim;
-      },
+      aim: () => aimAtSeenWindow(context, target, 'for keys'),
       async deliver({ window, before }, means) {
         const hands = await means.hands();
         const keyed = await focusWindow(context, window);

@@ -35,7 +35,7 @@ export const move = defineOperation({
         if (!means.held.hold)
           return { did: 'moved to', method: 'mouse', point: await approach(context, aim, hands, given.shot) };
         // With a button down this is a drag, and what is dragged covers the target.
-        const point = aim.element ? await pointOf(context, aim.element) : (aim.point ?? { x: 0, y: 0 });
+        const point = await pointOf(context, aim);
         means.markSent();
         await hands.moveTo(point, { dragging: true });
         return { did: 'dragged to', method: 'mouse', point };

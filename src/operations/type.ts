@@ -4,9 +4,8 @@ import type { Hands, Keyed } from '../input/hands.js';
 import { keysOfText } from '../input/keys.js';
 import { isInsertion } from '../input/read-back.js';
 import { type Delivered, type Means, mismatch, perform, type Receipt } from '../runtime/action.js';
-import { type Aim, aimAtTarget, aimAtWindow, hasTarget, type Targeting } from '../runtime/aim.js';
+import { type Aim, aimAtSeenWindow, aimAtTarget, hasTarget, type Targeting } from '../runtime/aim.js';
 import type { Context } from '../runtime/context.js';
-import { refuseUnseen } from '../runtime/policy.js';
 import { approach, focusWindow } from '../runtime/reach.js';
 import { type Snapshot, takesEnter } from '../runtime/settle.js';
 import { findByRef } from '../runtime/target.js';
@@ -39,14 +38,10 @@ function isSingleLine(field: Element | undefined): boolean {
 
 /** The field to type into: the one that is named, or else the one that has the focus, if the tree shows one. */
 async function aimAtField(context: Context, targeting: Targeting): Promise<Aim> {
-  if (hasTarget(targeting)) {
-    const aim = await aimAtTarget(context, targeting);
-    if (!aim.element || takesText(aim.element)) return aim;
-    throw new CwuError('not_found', `${describe(toBriefNode(aim.element))} takes no text.`);
-  }
-  const aim = await aimAtWindow(context, targeting, 'for keys');
-  refuseUnseen(context, targeting, aim.window);
-  return aim;
+  if (!hasTarget(targeting)) return aimAtSeenWindow(context, targeting, 'for keys');
+  const aim = await aimAtTarget(context, targeting);
+  if (!aim.element || takesText(aim.element)) return aim;
+  throw new CwuError('not_found', `${describe(toBriefNode(aim.element))} takes no text.`);
 }
 
 function focusedField({ views }: Pick<Snapshot, 'views'>, { window }: Aim): Element | undefined {

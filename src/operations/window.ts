@@ -3,9 +3,8 @@ import { CwuError } from '../errors.js';
 import { rectToScreen } from '../image/viewport.js';
 import type { SystemWindow } from '../platform/ports.js';
 import { perform, type Receipt } from '../runtime/action.js';
-import { aimAtWindow } from '../runtime/aim.js';
+import { aimAtSeenWindow } from '../runtime/aim.js';
 import { requireOnScreen, viewportOf } from '../runtime/coordinates.js';
-import { refuseUnseen } from '../runtime/policy.js';
 import { soon } from '../runtime/reach.js';
 import { centre, type Rect } from '../tree/geometry.js';
 import { acting } from './acting.js';
@@ -51,11 +50,7 @@ export const window = defineOperation({
   },
   run: ({ verb, to: [first = 0, second = 0] = [], ...target }, context): Promise<Receipt> =>
     perform(context, {
-      async aim() {
-        const aim = await aimAtWindow(context, target, 'exact');
-        refuseUnseen(context, target, aim.window);
-        return aim;
-      },
+      aim: () => aimAtSeenWindow(context, target, 'exact'),
       async deliver({ window: { frame } }, means) {
         if (!frame) throw new CwuError('not_found', 'The window has gone.');
         const { windows } = context.desktop.platform;

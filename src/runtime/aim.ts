@@ -6,7 +6,7 @@ import type { Context } from './context.js';
 import { resolvePoint } from './coordinates.js';
 import { describeTarget, type Naming, named, notFound, reachable, theOne } from './naming.js';
 import { observe } from './observe.js';
-import { refuseHost } from './policy.js';
+import { refuseHost, refuseUnseen } from './policy.js';
 import { findWindows, inViewingOrder, type Reading, readWindows, requireViews, type View } from './reader.js';
 import { describeWindow, isScoped, matchScope, type Scope } from './scope.js';
 import { BYSTANDER_MS, Survey, type Window } from './survey.js';
@@ -209,6 +209,17 @@ export async function aimAtWindow(
       )
     ).views,
   };
+}
+
+/** The same, for an action that an agent may aim only at a window that it has named or seen. */
+export async function aimAtSeenWindow(
+  context: Context,
+  scope: Scope,
+  choice: 'for keys' | 'exact',
+): Promise<Aim & { window: Window }> {
+  const aim = await aimAtWindow(context, scope, choice);
+  refuseUnseen(context, scope, aim.window);
+  return aim;
 }
 
 /** Resolves a target given by name, by ref or by point. With none of them, it is the pointer's position. */

@@ -59,7 +59,7 @@ export async function diagnose(desktop: Desktop, deadline: Deadline): Promise<Ch
 
   const stored = await check('refs', () => {
     desktop.withRefs((refs) => refs.ownerOf(1));
-    return `kept in ${desktop.platform.stateDir(desktop.settings.stateDir)}`;
+    return `kept in ${desktop.stateDir}`;
   });
   await check('screen', async () => {
     const displays = await screen.displays();

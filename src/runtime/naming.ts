@@ -70,7 +70,7 @@ function likeness(a: string, b: string): number {
   return (2 * [...ours].filter((pair) => theirs.has(pair)).length) / (ours.size + theirs.size);
 }
 
-export function notFound(targets: readonly Target[], { name, nth }: Naming, hint?: string): CwuError {
+export function notFound(targets: readonly Target[], { name, nth }: Naming): CwuError {
   const wanted = foldName(name);
   const scored = targets.map((target) => ({
     target,
@@ -81,7 +81,7 @@ export function notFound(targets: readonly Target[], { name, nth }: Naming, hint
     'not_found',
     `${nth ? `No element number ${nth}` : 'Nothing'} on screen is named ${quote(name)}.`,
     {
-      hint: hint ?? 'A name must match whole; --contains matches a part. `cwu clickable` lists the controls.',
+      hint: 'A name must match whole; --contains matches a part. `cwu clickable` lists the controls.',
       candidates: near.slice(0, 5).map(({ target }) => describeTarget(target)),
     },
   );

@@ -1,6 +1,5 @@
 import { CwuError } from '../errors.js';
 import type { Hands, Keyed } from '../input/hands.js';
-import type { Element } from '../tree/element.js';
 import { centre, contains, hasArea, intersect, type Point } from '../tree/geometry.js';
 import { toBriefNode } from '../tree/node.js';
 import { describe } from '../tree/render.js';
@@ -38,8 +37,9 @@ export async function focusWindow(context: Context, window: Window): Promise<Key
   return { id, pid: window.pid };
 }
 
-/** The middle of the part of an element that is in view and on a display. */
-export async function pointOf({ desktop }: Context, element: Element): Promise<Point> {
+/** For an element, the middle of the part that is in view and on a display. Else the given point, or the pointer's. */
+export async function pointOf({ desktop }: Context, { element, point }: Aim): Promise<Point> {
+  if (!element) return point ?? desktop.platform.input.pointer();
   const box = element.visible ?? element.bounds;
   const parts = box
     ? (await desktop.platform.screen.displays()).map(({ bounds }) => intersect(bounds, box)).filter(hasArea)
@@ -68,9 +68,7 @@ export async function requireReach(context: Context, aim: Aim, point: Point): Pr
 /** Brings the pointer to the target, raising its window if another covers it. Right after this, a press reaches it. */
 export async function approach(context: Context, aim: Aim, hands: Hands, shot?: string): Promise<Point> {
   const { window, element } = aim;
-  const point = element
-    ? await pointOf(context, element)
-    : (aim.point ?? (await context.desktop.platform.input.pointer()));
+  const point = await pointOf(context, aim);
   if (!element) await requireSamePixels(context, point, shot);
   else if (window?.frame && !(await reaches(context, aim, point))) {
     await context.desktop.platform.windows.request(window.frame.id, 'focus');

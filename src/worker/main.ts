@@ -1,5 +1,5 @@
 import { CwuError } from '../errors.js';
-import { OPERATIONS } from '../operations/index.js';
+import { operationNamed } from '../operations/index.js';
 import { type Output, presenterFor } from '../operations/present.js';
 import { Desktop } from '../runtime/desktop.js';
 import { readSettings } from '../settings.js';
@@ -40,8 +40,7 @@ async function call({
     image: (bytes, format) => add({ type: 'image', bytes, format }),
   };
   try {
-    const operation = OPERATIONS.find((candidate) => candidate.name === name);
-    if (!operation) throw new Error(`There is no operation ${name}`);
+    const operation = operationNamed(name);
     report({
       matched: await present(operation, input, output, { signal: controller.signal, fit, limits, agent }),
       agent,

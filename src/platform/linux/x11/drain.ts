@@ -69,10 +69,10 @@ export async function drain(x: XServer, window: number, deadline: Deadline): Pro
   const patience = deadline.within(PATIENCE_MS);
   const [protocols, owner] = await Promise.all([x.property(window, 'WM_PROTOCOLS'), x.property(window, '_NET_WM_PID')]);
   const [pid] = words(owner);
-  if (!words(protocols).includes(x.atom('_NET_WM_PING')) && !pid) return patience.sleep(BLIND_WAIT_MS);
-  const taken = await (pid && !words(protocols).includes(x.atom('_NET_WM_PING'))
-    ? rest(x, pid, patience)
-    : ping(x, window, patience));
+  let taken = true;
+  if (words(protocols).includes(x.atom('_NET_WM_PING'))) taken = await ping(x, window, patience);
+  else if (pid) taken = await rest(x, pid, patience);
+  else await patience.sleep(BLIND_WAIT_MS);
   if (!taken) throw new CwuError('not_responding', 'The app is not taking its input.');
 }
 
