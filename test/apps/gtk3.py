@@ -1,11 +1,12 @@
 import gi
-from fixture import HOSTILE, document, obey, options, record
+from fixture import HOSTILE, options, record
 
 gi.require_versions({'Gdk': '3.0', 'Gtk': '3.0'})
 from gi.repository import GLib  # noqa: E402
 
 GLib.set_prgname('fixture-gtk3')
 from gi.repository import Gdk, Gtk  # noqa: E402
+from gtk_scene import button, take_commands  # noqa: E402
 
 Gdk.set_program_class('fixture-gtk3')
 
@@ -14,12 +15,6 @@ def scrolled(child):
     pane = Gtk.ScrolledWindow(min_content_height=110)
     pane.add(child)
     return pane
-
-
-def button(label, **properties):
-    widget = Gtk.Button(label=label, **properties)
-    widget.connect('clicked', lambda _: record(clicked=label))
-    return widget
 
 
 menu, file_menu, file_item = Gtk.MenuBar(), Gtk.Menu(), Gtk.MenuItem(label='File')
@@ -80,22 +75,10 @@ window.show_all()
 dialog = Gtk.Dialog(title='Confirm', transient_for=window, modal=True)
 dialog.add_button('Proceed', 1)
 
-
-def scroll_items(fraction):
-    adjustment = item_pane.get_vadjustment()
-    adjustment.set_value(adjustment.get_upper() * fraction)
-
-
 COMMANDS = {
-    'report': lambda: record(report={'name': name.get_text(), 'body': editor.get_buffer().props.text, 'agree': agree.get_active()}),
-    'status': status.set_text,
-    'name': name.set_text,
-    'enable': lambda: delete.set_sensitive(True),
     'dialog': lambda shown: dialog.show_all() if shown else dialog.hide(),
-    'document': lambda lines: editor.get_buffer().set_text(document(lines)),
     'scroll-table': lambda row: table.scroll_to_cell(Gtk.TreePath(row - 1), None, True, 0, 0),
-    'scroll-items': scroll_items,
     'rename-row': lambda row, text: store.set_value(store.get_iter(row - 1), 0, text),
 }
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(COMMANDS))
+take_commands(COMMANDS, name=name, editor=editor, agree=agree, status=status, delete=delete, item_pane=item_pane)
 Gtk.main()

@@ -1,21 +1,16 @@
 import gi
-from fixture import HOSTILE, document, obey, options, record
+from fixture import HOSTILE, options, record
 
 gi.require_version('Gtk', '4.0')
 from gi.repository import GLib  # noqa: E402
 
 GLib.set_prgname('fixture-gtk4')
 from gi.repository import Gio, Gtk  # noqa: E402
+from gtk_scene import button, take_commands  # noqa: E402
 
 
 def scrolled(child):
     return Gtk.ScrolledWindow(child=child, min_content_height=110)
-
-
-def button(label, **properties):
-    widget = Gtk.Button(label=label, **properties)
-    widget.connect('clicked', lambda _: record(clicked=label))
-    return widget
 
 
 file_menu, model = Gio.Menu(), Gio.Menu()
@@ -74,22 +69,10 @@ window.present()
 
 dialog = Gtk.Window(title='Confirm', transient_for=window, modal=True, child=button('Proceed'))
 
-
-def scroll_items(fraction):
-    adjustment = item_pane.get_vadjustment()
-    adjustment.set_value(adjustment.get_upper() * fraction)
-
-
 COMMANDS = {
-    'report': lambda: record(report={'name': name.get_text(), 'body': editor.get_buffer().props.text, 'agree': agree.get_active()}),
-    'status': status.set_text,
-    'name': name.set_text,
-    'enable': lambda: delete.set_sensitive(True),
     'dialog': lambda shown: dialog.present() if shown else dialog.hide(),
-    'document': lambda lines: editor.get_buffer().set_text(document(lines)),
     'scroll-table': lambda row: rows.activate_action('list.scroll-to-item', GLib.Variant('u', row - 1)),
-    'scroll-items': scroll_items,
     'rename-row': lambda row, text: store.splice(row - 1, 1, [text]),
 }
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(COMMANDS))
+take_commands(COMMANDS, name=name, editor=editor, agree=agree, status=status, delete=delete, item_pane=item_pane)
 GLib.MainLoop().run()

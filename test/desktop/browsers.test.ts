@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { APPS, launchChromium, launchFirefox, longPage } from '../harness/apps.mjs';
+import { APPS, BROWSERS, launchChromium, launchFirefox, longPage } from '../harness/apps.mjs';
 import { clickAt, nodesOf, readNodes } from '../harness/fixtures.mjs';
 import { until } from '../harness/stage.mjs';
 import { useStage } from '../harness/suite.js';
@@ -73,10 +73,7 @@ describe.each(['chromium', 'firefox'])('%s', (browser) => {
   });
 });
 
-describe.each([
-  ['chromium', launchChromium],
-  ['firefox', launchFirefox],
-])('%s', (app, launch) => {
+describe.each(BROWSERS)('%s', (app, launch) => {
   const stage = useStage();
 
   test('of a list of 10,000 items, scrolled far down, a read gives those in view and the total', async () => {

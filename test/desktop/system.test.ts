@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { launchChromium, launchFirefox } from '../harness/apps.mjs';
+import { BROWSERS } from '../harness/apps.mjs';
 import { mixedText, startFixture } from '../harness/fixtures.mjs';
 import { BIN, until } from '../harness/stage.mjs';
 import { useStage } from '../harness/suite.js';
@@ -148,10 +148,7 @@ describe('windows, apps and the clipboard', () => {
   });
 });
 
-describe.each([
-  ['chromium', launchChromium],
-  ['firefox', launchFirefox],
-])('%s', (app, launch) => {
+describe.each(BROWSERS)('%s', (app, launch) => {
   const stage = useStage();
 
   test('mixed text arrives exactly under three layouts, and a button below the fold is scrolled to and clicked', async () => {

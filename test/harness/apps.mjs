@@ -139,3 +139,6 @@ export const APPS = {
     browse(stage, 'firefox', 'Firefox', html, (url) => launchFirefox(stage, url)),
   calc,
 };
+
+/** Each browser's name, with the way to start it on a page. */
+export const BROWSERS = Object.entries({ chromium: launchChromium, firefox: launchFirefox });
