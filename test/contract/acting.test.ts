@@ -61,19 +61,21 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     expect((await app.report()).name).toBe('Bo 李');
   });
 
-  test.each(['us', 'de', 'ru'])(
-    'mixed keys arrive exactly under %s with Caps Lock on, and the keyboard is as it was',
-    async (layout) => {
+  // The shorter text goes by keys in every toolkit.
+  test.each([197, 300].flatMap((count) => ['us', 'de', 'ru'].map((layout) => [count, layout])))(
+    '%i mixed characters arrive exactly under %s with Caps Lock on, and the keyboard is as it was',
+    async (count, layout) => {
       await stage.run('setxkbmap', [layout]);
       await stage.run('xdotool', ['key', '66']);
       const before = await keymap();
-      const text = `${mixedText(197)}${layout}`;
+      const text = `${mixedText(count)}${layout}`;
       const outcome = await stage.cwu.type({ text, into: 'Name', clear: true }).catch((error) => error);
       const after = [await keymap(), await person(stage, 'state')];
       await stage.run('xdotool', ['key', '66']);
       await stage.run('setxkbmap', ['us']);
       expect((await app.report()).name).toBe(text);
-      expect(outcome).toMatchObject({ delivery: 'verified', method: 'keyboard' });
+      const method = toolkit === 'gtk3' && count === 300 ? 'accessibility' : 'keyboard';
+      expect(outcome).toMatchObject({ delivery: 'verified', method });
       expect(before).toContain('xkb_symbols');
       expect(after).toEqual([before, 'capslock']);
     },
