@@ -88,7 +88,7 @@ export async function benchActions() {
   const fixture = (toolkit) => (stage) => startFixture(stage, toolkit);
   await typeInto(rows, 'a GTK 3 editor', fixture('gtk3'), { into: 'Body', clear: true });
   await typeInto(rows, 'a GTK 3 entry', fixture('gtk3'), { into: 'Name', clear: true });
-  await typeInto(rows, 'a GTK 4 entry, by keys', fixture('gtk4'), { into: 'Name', clear: true });
+  await typeInto(rows, 'a GTK 4 entry', fixture('gtk4'), { into: 'Name', clear: true });
   await typeInto(rows, 'a Qt line edit, by keys', fixture('qt'), { into: 'Name', clear: true });
   const xterm = (stage) =>
     stage.start('xterm', ['-title', 'Fixture', '-e', 'sh', '-c', 'stty -icanon; cat >/dev/null']) &&

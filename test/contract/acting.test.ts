@@ -70,7 +70,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
       const outcome = await stage.cwu.type({ text, into: 'Name', clear: true }).catch((error) => error);
       const after = [await keyboard.describe(), await person(stage, 'state')];
       expect((await app.report()).name).toBe(text);
-      const method = toolkit === 'gtk3' && count === 300 ? 'accessibility' : 'keyboard';
+      const method = toolkit.startsWith('gtk') && count === 300 ? 'accessibility' : 'keyboard';
       expect(outcome).toMatchObject({ delivery: 'verified', method });
       expect(after).toEqual([before, 'capslock']);
     },
@@ -89,7 +89,7 @@ describe.each(TOOLKITS)('%s', (toolkit) => {
     const text = mixedText(300);
     await stage.cwu.type({ text: '<😀old>', into: 'Name', clear: true });
     await stage.cwu.key({ keys: ['left', 'shift+left', 'shift+left', 'shift+left'] });
-    const method = toolkit === 'gtk3' ? 'accessibility' : 'keyboard';
+    const method = toolkit.startsWith('gtk') ? 'accessibility' : 'keyboard';
     expect(await stage.cwu.type({ text })).toMatchObject({ delivery: 'verified', method });
     await stage.cwu.type({ text: '!' });
     expect((await app.report()).name).toBe(`<😀${text}!>`);

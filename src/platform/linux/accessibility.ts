@@ -15,11 +15,10 @@ import type {
   WindowAddress,
 } from '../ports.js';
 import type { App } from './atspi/app.js';
+import { cutPart, insertAtCaret, insertBeforeCaret } from './atspi/editing.js';
 import { Facts } from './atspi/facts.js';
 import {
   ACTION_COUNT,
-  CARET_OFFSET,
-  DELETE_TEXT,
   DO_ACTION,
   GET_ATTRIBUTES,
   GET_CELL,
@@ -29,11 +28,9 @@ import {
   GET_KEY_BINDING,
   GRAB_FOCUS,
   has,
-  INSERT_TEXT,
   isNull,
   type Ref,
   ROOT_PATH,
-  SET_CARET,
   STATE,
 } from './atspi/protocol.js';
 import { enableAccessibility, Registry } from './atspi/registry.js';
@@ -176,22 +173,12 @@ export class LinuxAccessibility implements AccessibilityPort {
 
   async insertText(address: WindowAddress, elementId: string, text: string): Promise<boolean> {
     const app = await this.connect(address.app);
-    const ref = app.refOf(elementId);
-    const { insertUnit } = app.toolkit;
-    const caret = await app.call(ref, CARET_OFFSET);
-    if (caret === undefined || caret < 0) return false;
-    const length = insertUnit === 'bytes' ? Buffer.byteLength(text) : text.length;
-    return (await app.call(ref, INSERT_TEXT, caret, text, length)) === true;
+    return (app.toolkit.leavesCaret ? insertBeforeCaret : insertAtCaret)(app, app.refOf(elementId), text);
   }
 
   async cutText(address: WindowAddress, elementId: string, before: string, part: string): Promise<boolean> {
     const app = await this.connect(address.app);
-    const ref = app.refOf(elementId);
-    // GTK takes a length in bytes, and counts its offsets in characters.
-    const lengthOf = (text: string): number => (app.toolkit.insertUnit === 'UTF-16' ? text : [...text]).length;
-    const start = lengthOf(before);
-    if (part !== '' && (await app.call(ref, DELETE_TEXT, start, start + lengthOf(part))) !== true) return false;
-    return (await app.call(ref, SET_CARET, start)) !== undefined;
+    return cutPart(app, app.refOf(elementId), before, part);
   }
 
   async reveal(address: WindowAddress, elementId: string, row?: number, column?: number): Promise<boolean> {

@@ -30,8 +30,10 @@ export interface Toolkit {
   lazyGeometry: boolean;
   /** What the length of an inserted text counts. Unset where inserting does not work: Firefox says that it does. */
   insertUnit?: 'bytes' | 'UTF-16';
-  /** A field of one line takes an insertion as it takes keys, and leaves the caret after it. Tried only in GTK 3. */
+  /** A field of one line takes an insertion as it takes keys. Qt's sets its whole text, past its validator. */
   insertsInLines: boolean;
+  /** The caret can stay at the start of an inserted text, as in a GTK 4 entry. */
+  leavesCaret: boolean;
   /** Every cell of a table has the role `table cell`, whatever it shows, as in GTK 3. */
   plainCells: boolean;
   /** A tab's child is its page, as in GTK 3. */
@@ -88,6 +90,7 @@ const PLAIN: Toolkit = {
   textHitTest: true,
   lazyGeometry: false,
   insertsInLines: false,
+  leavesCaret: false,
   plainCells: false,
   pageInTab: false,
   openMenusAreSelected: false,
@@ -160,6 +163,8 @@ const GTK4: Toolkit = {
   inheritsDisabled: true,
   unmarkedPasswords: true,
   insertUnit: 'bytes',
+  insertsInLines: true,
+  leavesCaret: true,
   staleExtents: true,
   misplacesPopovers: true,
   hoverMs: 17,

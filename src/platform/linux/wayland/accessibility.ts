@@ -5,16 +5,14 @@ import type { Rect } from '../../../tree/geometry.js';
 import type { AccessibleApp, AccessibleWindow, Popup, SystemWindow, WindowAddress } from '../../ports.js';
 import { LinuxAccessibility } from '../accessibility.js';
 import type { App } from '../atspi/app.js';
+import { insertBeforeCaret } from '../atspi/editing.js';
 import {
   ATSPI_COORD_TYPE_WINDOW,
-  CARET_OFFSET,
-  CHARACTER_COUNT,
   DELETE_TEXT,
   GET_EXTENTS,
   GET_SELECTION,
   GET_STATE,
   has,
-  SET_CARET,
   STATE,
 } from '../atspi/protocol.js';
 import type { Space } from '../atspi/space.js';
@@ -90,11 +88,7 @@ export class WaylandAccessibility extends LinuxAccessibility {
     const ref = app.refOf(elementId);
     const [start = 0, end = 0] = (await app.call(ref, GET_SELECTION, 0)) ?? [];
     if (start >= 0 && start < end) await app.call(ref, DELETE_TEXT, start, end);
-    const [caret = 0, before = 0] = await Promise.all([app.call(ref, CARET_OFFSET), app.call(ref, CHARACTER_COUNT)]);
-    if (!(await super.insertText(address, elementId, text))) return false;
-    const added = ((await app.call(ref, CHARACTER_COUNT)) ?? before) - before;
-    if (added > 0) await app.call(ref, SET_CARET, caret + added);
-    return added > 0;
+    return insertBeforeCaret(app, ref, text);
   }
 
   /** The open menus of a window, for a compositor that does not tell of them. */
