@@ -3,7 +3,7 @@ import { CwuError } from './errors.js';
 /** The signals that cancel work. SIGBREAK is Ctrl+Break on Windows. */
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
-/** When a piece of work must end, and the caller's way to cancel it sooner. */
+/** When a piece of work must end, and the caller's way to cancel it sooner. Setting the clock does not move it. */
 export class Deadline {
   private constructor(
     private readonly at: number,
@@ -16,7 +16,7 @@ export class Deadline {
 
   /** This deadline, or `ms` from now if that is sooner. */
   within(ms: number): Deadline {
-    return new Deadline(Math.min(this.at, Date.now() + ms), this.signal);
+    return new Deadline(Math.min(this.at, performance.now() + ms), this.signal);
   }
 
   /** The same cancellation with no time limit. */
@@ -25,11 +25,11 @@ export class Deadline {
   }
 
   get remainingMs(): number {
-    return Math.max(0, this.at - Date.now());
+    return Math.max(0, Math.ceil(this.at - performance.now()));
   }
 
   get expired(): boolean {
-    return Date.now() >= this.at;
+    return performance.now() >= this.at;
   }
 
   throwIfCancelled(): void {

@@ -76,10 +76,10 @@ export function defineBatch(
       const { agent, limits } = context;
       // The caller chose every point before it could see a screenshot from inside the batch.
       const seen = { display: agent?.display, shot: agent?.shot };
-      const ends = Date.now() + (limits?.seconds ?? Infinity) * 1000;
+      const ends = performance.now() + (limits?.seconds ?? Infinity) * 1000;
       try {
         for (const [at, { operation, input, place }] of plan.entries()) {
-          const left = (ends - Date.now()) / 1000;
+          const left = Math.round(ends - performance.now()) / 1000;
           if (left <= 0)
             throw new CwuError(
               'timeout',

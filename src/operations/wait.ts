@@ -82,8 +82,8 @@ function idleCondition(): Condition {
     const obstacles = [...unread.filter(({ code }) => code !== 'no_tree').map(describeUnread), ...views.flatMap(stirs)];
     const still = views.length > 0 && views.length === last.length && obstacles.length === 0;
     last = views;
-    if (!still) since = Date.now();
-    return still && Date.now() - since >= IDLE_MS ? { match: null } : { obstacles };
+    if (!still) since = performance.now();
+    return still && performance.now() - since >= IDLE_MS ? { match: null } : { obstacles };
   };
 }
 
@@ -132,13 +132,14 @@ export const wait = defineOperation({
       pin: gone || idle,
       intervalMs: idle ? IDLE_MS / 2 : undefined,
     };
-    const started = Date.now();
+    const started = performance.now();
     let last: Observation | undefined;
     let obstacles: string[] = [];
     for await (last of observe(context.desktop, given, options, context.deadline.within(granted * 1000))) {
       const verdict = condition(last);
       const notes = last.absent ? [last.absent.message] : [];
-      if ('match' in verdict) return { outcome, seconds: (Date.now() - started) / 1000, match: verdict.match, notes };
+      if ('match' in verdict)
+        return { outcome, seconds: Math.round(performance.now() - started) / 1000, match: verdict.match, notes };
       obstacles = verdict.obstacles;
     }
     if (last && (query !== undefined || idle)) requireViews(last);

@@ -48,8 +48,8 @@ export class Desktop {
   }
 
   async installedApps(): Promise<InstalledApp[]> {
-    if (!this.apps || Date.now() - this.apps.at >= this.settings.appCacheTtlMs)
-      this.apps = { at: Date.now(), list: await this.platform.apps.installed() };
+    if (!this.apps || performance.now() - this.apps.at >= this.settings.appCacheTtlMs)
+      this.apps = { at: performance.now(), list: await this.platform.apps.installed() };
     return this.apps.list;
   }
 

@@ -164,9 +164,9 @@ export class Facts {
   /** Fetches a whole web page in a few calls. A browser's cache lacks pages that were loaded after it was first used. */
   async prefetchPage(document: Ref): Promise<void> {
     const { app } = this;
-    const started = Date.now();
+    const started = performance.now();
     const awake = await this.search(document, [STATE.SHOWING, STATE.EDITABLE, STATE.FOCUSED], [], true);
-    if (!awake || Date.now() - started > LONGEST_SEARCH_MS) return;
+    if (!awake || performance.now() - started > LONGEST_SEARCH_MS) return;
     const roles = app.toolkit.commonRoles.map((role) => NATIVE_ROLES.indexOf(role));
     const [tree = [], ...byRole] = await Promise.all([
       app.call(document, GET_TREE, matchRule([], []), ['Name', 'ChildCount', 'Parent']),

@@ -116,10 +116,10 @@ export class XConnection {
     await undefined;
     const reply: [Pointer | null] = [null];
     const error: [Pointer | null] = [null];
-    for (const until = Date.now() + PATIENCE_MS; ;) {
+    for (const until = performance.now() + PATIENCE_MS; ;) {
       this.flush();
       if (xcb.pollForReply(handle, sequence, reply, error)) break;
-      if (Date.now() > until) throw silent(this.display);
+      if (performance.now() > until) throw silent(this.display);
       if (!this.readable(SLICE_MS)) await new Promise((resolve) => setTimeout(resolve, SLICE_MS));
     }
     if (error[0]) xcb.libc.free(error[0]);
@@ -185,9 +185,9 @@ export class XConnection {
 
   /** Waits a slice for data. Once one request has waited in vain, the others behind it do not wait again. */
   private readable(sliceMs: number): boolean {
-    const timeout = Date.now() - this.stalledAt < SLICE_MS ? 0 : sliceMs;
+    const timeout = performance.now() - this.stalledAt < SLICE_MS ? 0 : sliceMs;
     const ready = this.xcb.libc.poll(Int32Array.of(this.xcb.descriptor(this.handle), POLLIN), 1, timeout) > 0;
-    if (!ready) this.stalledAt = Date.now();
+    if (!ready) this.stalledAt = performance.now();
     return ready;
   }
 
