@@ -9,8 +9,8 @@ import { BIN, openStage } from '../harness/stage.mjs';
 import { interfacesOf, toArguments } from './interfaces.mjs';
 import { median, ms, printTable, race, timed } from './timing.mjs';
 
-/** V8 tidies its heap a few times after the last work. */
-const SETTLE_SECONDS = 25;
+/** V8 tidies its heap a few times, from 30 to 40 s after the last work. */
+const SETTLE_SECONDS = 50;
 const IDLE_SECONDS = 15;
 
 /** Gives a function that times one operation through the CLI, MCP and the library. */
