@@ -124,6 +124,7 @@ export const shot = defineOperation({
     const viewport = viewportFor(context, bounds, pixels);
     const marks = given.annotate ? await marksOf(context, given, viewport) : [];
     const taken = await toPicture(context, given, viewport, pixels, marks);
+    pixels[Symbol.dispose]?.();
     if (agent && display) Object.assign(agent, { display: display.name, shot: taken.id });
     const others = display ? displays.filter((other) => other !== display) : [];
     const notes = others.length > 0 ? [`other displays: ${others.map(describeDisplay).join('; ')}`] : [];

@@ -238,6 +238,8 @@ export interface Pixels {
   rgb: Buffer;
   /** The pixels for each unit of the screen's coordinates, where that need not be 1: 2 on a Retina display. */
   scale?: number;
+  /** Frees `rgb` at once, which spares a full garbage collection. Only for when nothing reads it any more. */
+  [Symbol.dispose]?(): void;
 }
 
 export interface ScreenPort {

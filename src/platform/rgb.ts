@@ -1,5 +1,5 @@
 /** From 0x??RRGGBB words, whose top byte is not alpha. Four pixels make three words. */
-export function toRgb(pixels: Uint32Array, count: number): Buffer {
+export function toRgb(pixels: Uint32Array, count: number): Buffer<ArrayBuffer> {
   const rgb = Buffer.allocUnsafeSlow(Math.ceil(count / 4) * 12);
   const out = new DataView(rgb.buffer);
   for (let from = 0, to = 0; from < count; from += 4, to += 12) {

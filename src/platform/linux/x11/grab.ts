@@ -86,7 +86,9 @@ export function grab(x: XServer, drawable: number, region: Rect): Promise<Pixels
     const { depth, pixels } = (await shared.get(drawable, region)) ?? (await overSocket(x, drawable, region));
     if (depth !== 24 && depth !== 32)
       throw new CwuError('unavailable', `The screen has ${depth} bits of colour, and cwu needs 24.`);
-    return { width: region.width, height: region.height, rgb: toRgb(pixels, region.width * region.height) };
+    const { width, height } = region;
+    const rgb = toRgb(pixels, width * height);
+    return { width, height, rgb, [Symbol.dispose]: () => rgb.buffer.transfer(0) };
   });
   shared.queue = grabbed.then(
     () => {},
