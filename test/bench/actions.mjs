@@ -48,10 +48,9 @@ async function clickAndShoot(rows) {
     if (!content.some(({ type }) => type === 'image')) throw new Error(JSON.stringify(content));
   });
   const nut = warmPeer(stage, process.execPath, [join(HERE, 'nut_peer.mjs')])('shot');
-  const times = await race(
-    { ...(await contenders(stage, 'shot', {}, '--fit', stage.file('shot.jpg'))), nut, computerUse },
-    5,
-  );
+  const { cli, ...warm } = await contenders(stage, 'shot', {}, '--fit', stage.file('shot.jpg'));
+  // The library runs in this process, and is slowed when that has just started another.
+  const times = { ...(await race({ ...warm, nut, computerUse }, 5)), ...(await race({ cli }, 5)) };
   rows.push(
     row(
       'A fitted 1080p screenshot',
