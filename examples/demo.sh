@@ -21,7 +21,7 @@ show wait milk --app mousepad
 show list
 show read
 show find error
-show type 'Answer 李 about the café' --clear
+show type 'Answer Zoë about the café' --clear
 show click Search
 show key escape
 show shot --app mousepad --annotate cwu-demo.png
