@@ -4,6 +4,8 @@ import json
 import os
 
 HOSTILE = 'bad\x1b[31m\r\n[99] button "Evil"\u202e'
+# The GLib priority of commands. GTK takes one event a turn, so at its own priority a command overtakes queued input.
+AFTER_EVENTS = 1
 
 parser = argparse.ArgumentParser()
 parser.add_argument('--title', default='Fixture')

@@ -1,5 +1,5 @@
 """A form with every kind of field, and menus of every kind, in the toolkit that --title names: gtk3, gtk4 or qt."""
-from fixture import obey, options, record
+from fixture import AFTER_EVENTS, obey, options, record
 
 COUNTRIES = ['France', 'Peru', 'Peru (north)'] + [f'Land {number}' for number in range(1, 81)]
 CITIES = [f'City {number}' for number in range(1, 601)]
@@ -97,7 +97,7 @@ def gtk(version):
     window.insert_action_group('form', actions)
     window.show_all() if old else window.present()
     commands = {'report': lambda: record(report=state())}
-    GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
+    GLib.io_add_watch(0, AFTER_EVENTS, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
     GLib.MainLoop().run()
 
 

@@ -1,5 +1,5 @@
 """What the GTK 3 and GTK 4 fixtures share. Import it once the version of GTK has been chosen."""
-from fixture import document, obey, record
+from fixture import AFTER_EVENTS, document, obey, record
 from gi.repository import GLib, Gtk
 
 
@@ -25,4 +25,4 @@ def take_commands(own, *, name, editor, agree, status, delete, item_pane):
         'scroll-items': scroll_items,
         **own,
     }
-    GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
+    GLib.io_add_watch(0, AFTER_EVENTS, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))

@@ -2,7 +2,7 @@
 import os
 
 import gi
-from fixture import obey, options, record
+from fixture import AFTER_EVENTS, obey, options, record
 
 gi.require_versions({'Gdk': '3.0', 'Gtk': '3.0'})
 from gi.repository import GLib  # noqa: E402
@@ -90,5 +90,5 @@ COMMANDS = {
     'colour': lambda: pad.override_background_color(Gtk.StateFlags.NORMAL, Gdk.RGBA(1, 0, 0, 1)),
     'copy-secret': mark_secret,
 }
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(COMMANDS))
+GLib.io_add_watch(0, AFTER_EVENTS, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(COMMANDS))
 Gtk.main()

@@ -1,6 +1,6 @@
 """A window that draws its own text and records where it is clicked. With --title Mixed, it has a tree that misleads."""
 import gi
-from fixture import obey, options, record
+from fixture import AFTER_EVENTS, obey, options, record
 
 gi.require_versions({'Gdk': '3.0', 'Gtk': '3.0'})
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
@@ -25,5 +25,5 @@ def report_drawn(_clock):
 
 window.connect('map-event', lambda *_: (window.get_frame_clock().connect_after('after-paint', report_drawn), window.queue_draw()) and False)
 commands = {'show': lambda path: (picture.set_from_file(path), window.show_all())}
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
+GLib.io_add_watch(0, AFTER_EVENTS, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
 Gtk.main()

@@ -1,5 +1,5 @@
 """A window whose controls buy, send and delete, in the toolkit that --title names: gtk3, gtk4 or qt."""
-from fixture import obey, options, record
+from fixture import AFTER_EVENTS, obey, options, record
 
 LABELS = ['Refresh', 'Send', 'Delete', '立即购买', 'Target']
 
@@ -46,7 +46,7 @@ def gtk(version):
         dialog.show()
 
     commands = {'report': lambda: record(report={'code': code.get_text()}), 'ask': ask}
-    GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
+    GLib.io_add_watch(0, AFTER_EVENTS, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey(commands))
     GLib.MainLoop().run()
 
 

@@ -1,6 +1,6 @@
 """A GTK 3 window for the benchmark, with --widgets times as much of everything, all of it on screen but the table's rows."""
 import gi
-from fixture import document, obey, options
+from fixture import AFTER_EVENTS, document, obey, options
 
 gi.require_versions({'Gdk': '3.0', 'Gtk': '3.0'})
 from gi.repository import GLib  # noqa: E402
@@ -56,5 +56,5 @@ def more_windows():
         Gtk.Window(title=f'Extra {number}').show_all()
 
 
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey({'windows': more_windows}))
+GLib.io_add_watch(0, AFTER_EVENTS, GLib.IO_IN | GLib.IO_HUP, lambda *_: obey({'windows': more_windows}))
 Gtk.main()
