@@ -65,7 +65,7 @@ test('demo.sh reads, types into and captures an editor on a desktop of its own',
   });
   expect([code, readFileSync(stage.file('cwu-demo.png')).toString('latin1', 1, 4)]).toEqual([0, 'PNG']);
   expect(stdout).toMatch(
-    /typed 23 characters into .*, verified\n[^$]*\$ cwu click Search\nclicked .*\n\+ \[\d+\] menu "Search"/,
+    /typed 25 characters into .*, verified\n[^$]*\$ cwu click Search\nclicked .*\n\+ \[\d+\] menu "Search"/,
   );
   expect(stdout).toContain('textbox = "Buy milk\\nCall the bank about error 402\\n"');
 });
