@@ -15,6 +15,15 @@ test.each(['us', 'de', 'ru'])(
   },
 );
 
+test("Qt's date takes the last day of a month, 60 times of 60", async () => {
+  await using app = await startFixture(stage, 'form', ['--title', 'qt']);
+  for (let round = 0; round < 60; round++) {
+    const day = round % 2 ? '1999-12-31' : '2028-02-29';
+    await stage.cwu.fill({ fields: [`Day=${day}`] });
+    expect(await app.report()).toMatchObject({ day });
+  }
+});
+
 test('after 5,000 mixed MCP calls, the memory and the handles of the server and its worker are flat', async () => {
   await using app = await startFixture(stage, 'pad');
   const { call, pid } = await stage.mcp();

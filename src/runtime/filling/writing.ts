@@ -107,7 +107,11 @@ export async function setNumber(steps: Steps, entry: Entry): Promise<Check> {
   const order = date ? await orderOf(steps, entry, like) : [];
   const text = date ? formatDate(date, like, order) : entry.value;
   // A day is refused that the month before it does not have.
-  if (date && date.day > 28) await write(steps, entry, formatDate({ ...date, day: 1 }, like, order), 'date');
+  if (date && date.day > 28) {
+    await write(steps, entry, formatDate({ ...date, day: 1 }, like, order), 'date');
+    // The field has the focus now. Another click into it can spoil the keys around it.
+    await steps.look();
+  }
   const numbersOf = (shown: string): string | undefined => partsOfDate(shown)?.map(Number).join();
   await write(steps, entry, text, date ? 'date' : 'text');
   await steps.press(entry.view.window, ['tab']);
